@@ -1,0 +1,1 @@
+"""Paths, manifests, publishing and reading: the only package that knows object storage."""

@@ -1,0 +1,1 @@
+"""Prefect tasks: what a Dask worker runs."""

@@ -1,0 +1,1 @@
+"""Catalogues of datasets and software: reading them, and finding their names in text."""

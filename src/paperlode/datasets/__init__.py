@@ -1,0 +1,1 @@
+"""The extractor of named datasets and databases."""

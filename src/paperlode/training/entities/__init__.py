@@ -1,0 +1,1 @@
+"""Rebuilding and scoring what follows detection: linking, identity, attributes and roles."""

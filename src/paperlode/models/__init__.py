@@ -1,0 +1,1 @@
+"""What every model needs at inference: token features, model folders and span decoding."""

@@ -1,0 +1,1 @@
+"""Training and evaluation. Only this package imports torch."""

@@ -1,0 +1,76 @@
+"""Reading a lake's tables."""
+
+import warnings
+
+import polars as pl
+
+from paperlode.errors import PaperlodeError, UsageError
+from paperlode.lake.manifests import ReleaseRecord
+from paperlode.lake.release import Release, release_records
+from paperlode.lake.store import Store
+
+
+class Lake:
+    """One release of a lake: the one named, or else the newest complete one."""
+
+    def __init__(self, location: str, release: str | None = None) -> None:
+        self.store = Store(location)
+        self.store.check()
+        self.record = _choose(self.store, release)
+        self._release = Release(self.store, self.record.name)
+
+    def __repr__(self) -> str:
+        return f"Lake({self.store.location!r}, release={self.release!r})"
+
+    @property
+    def release(self) -> str:
+        return self.record.name
+
+    @property
+    def tables(self) -> list[str]:
+        """The tables that were made. One that is missing was not analysed."""
+        return list(self.record.tables)
+
+    def files(self, table: str) -> list[str]:
+        """The table's Parquet files, as paths in `store.fs`."""
+        paths = self.store.files(self._release.folder(table))
+        return [self.store.full_path(path) for path in paths if path.endswith(".parquet")]
+
+    def scan(self, table: str) -> pl.LazyFrame:
+        if table not in self.tables:
+            raise UsageError(f"Release {self.release} has no table {table!r}. It has: {', '.join(self.tables)}.")
+        if self.store.is_local:
+            return pl.scan_parquet(self.files(table), hive_partitioning=False, glob=False)
+        import pyarrow.dataset
+
+        return pl.scan_pyarrow_dataset(pyarrow.dataset.dataset(self.files(table), filesystem=self.store.fs))
+
+
+def _choose(store: Store, name: str | None) -> ReleaseRecord:
+    records = release_records(store)
+    if not records:
+        raise UsageError(
+            f"{store.location} holds no release: make one with `paperlode run SOURCE --out {store.location}`."
+        )
+    states = ", ".join(f"{record.name} ({record.state})" for record in records)
+    if name is None:
+        candidates = [record for record in records if record.state == "complete"]
+        if not candidates:
+            raise PaperlodeError(
+                f"{store.location} has no complete release, only {states}: "
+                "`paperlode status` says what is missing, and naming a release reads it as it is."
+            )
+    elif not (candidates := [record for record in records if record.name == name]):
+        raise UsageError(f"{store.location} has no release {name!r}. It has: {states}.")
+    record = candidates[-1]
+    if record.mixed_parts and record.state != "complete":
+        raise PaperlodeError(f"Release {record.name} {_mixing(record)}: finish its run, or `paperlode accept` it.")
+    if record.mixed_parts:
+        warnings.warn(f"Release {record.name} {_mixing(record)}.", stacklevel=2)
+    elif record.state != "complete":
+        warnings.warn(f"Release {record.name} is {record.state}, not complete.", stacklevel=2)
+    return record
+
+
+def _mixing(record: ReleaseRecord) -> str:
+    return f"mixes shards made by different versions of {' and '.join(record.mixed_parts)}"

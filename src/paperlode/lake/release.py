@@ -1,0 +1,108 @@
+"""Where a release's files lie, and its records."""
+
+import re
+from collections.abc import Iterable
+
+from paperlode.errors import UsageError
+from paperlode.lake.manifests import Manifest, ReleaseRecord, decode, encode
+from paperlode.lake.store import Store
+
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
+_DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)-?(0[1-9]|1[0-2])-?(0[1-9]|[12]\d|3[01])(?!\d)")
+_BOOKKEEPING = ("_rejects", "_validation", "_index", "_staging", "_manifests")
+
+
+def date_in(name: str) -> str | None:
+    """The date in a release's name, as YYYY-MM-DD."""
+    return "-".join(found.groups()) if (found := _DATE.search(name)) else None
+
+
+def age_order(record: ReleaseRecord) -> tuple[str, str]:
+    """Sorts releases from oldest to newest: by the date in the name, and then by when they finished."""
+    return date_in(record.name) or "", record.finished_at
+
+
+class Release:
+    def __init__(self, store: Store, name: str) -> None:
+        if not _NAME.fullmatch(name):
+            raise UsageError(f"{name!r} cannot name a release: use letters, digits, dots, dashes and underscores.")
+        self.store, self.name = store, name
+
+    def folder(self, top: str) -> str:
+        return f"{top}/release={self.name}"
+
+    def table_path(self, table: str, key: str) -> str:
+        return f"{self.folder(table)}/{key}.parquet"
+
+    def index_path(self, key: str) -> str:
+        """The shard's papers as they were read: before metadata is joined and duplicates are dropped."""
+        return f"{self.folder('_index')}/{key}.index"
+
+    def rejects_path(self, key: str) -> str:
+        return f"{self.folder('_rejects')}/{key}.jsonl"
+
+    def validation_path(self, key: str, table: str) -> str:
+        return f"{self.folder('_validation')}/results/{key}/{table}.json"
+
+    def manifest_path(self, key: str) -> str:
+        return f"{self.folder('_manifests')}/{key}.json"
+
+    def staged_path(self, key: str, name: str) -> str:
+        """No name here ends in .parquet, so that even `DEST/**/*.parquet` finds published rows alone."""
+        return f"{self.folder('_staging')}/shards/{key}/{name}"
+
+    def staged_manifest_path(self, key: str) -> str:
+        return f"{self.folder('_staging')}/manifests/{key}.json"
+
+    def work_path(self, name: str = "") -> str:
+        """For what one run's tasks hand to each other."""
+        return f"{self.folder('_staging')}/work/{name}".rstrip("/")
+
+    @property
+    def _record_path(self) -> str:
+        return f"_releases/{self.name}.json"
+
+    def record(self) -> ReleaseRecord | None:
+        content = self.store.read(self._record_path)
+        return None if content is None else decode(content, ReleaseRecord, self.store.url(self._record_path))
+
+    def write_record(self, record: ReleaseRecord) -> None:
+        self.store.write(self._record_path, encode(record))
+
+    def manifest(self, path: str) -> Manifest | None:
+        content = self.store.read(path)
+        return None if content is None else decode(content, Manifest, self.store.url(path))
+
+    def published(self) -> dict[str, Manifest]:
+        return self._manifests(self.folder("_manifests"))
+
+    def staged(self) -> dict[str, Manifest]:
+        return self._manifests(f"{self.folder('_staging')}/manifests")
+
+    def _manifests(self, folder: str) -> dict[str, Manifest]:
+        paths = self.store.files(folder)
+        contents = zip(paths, self.store.read_all(paths), strict=True)
+        manifests = [decode(content, Manifest, self.store.url(path)) for path, content in contents if content]
+        return {manifest.key: manifest for manifest in manifests}
+
+    def withdraw(self, key: str, tables: Iterable[str]) -> None:
+        """Remove a published shard, its manifest first."""
+        self.store.delete([self.manifest_path(key)])
+        self.store.delete([*(self.table_path(table, key) for table in tables), self.index_path(key)])
+
+    def unstage(self, key: str) -> None:
+        self.store.delete([self.staged_manifest_path(key)])
+        self.store.delete_folder(self.staged_path(key, "").rstrip("/"))
+
+    def drop(self, tables: Iterable[str]) -> None:
+        """Remove the release. If this is interrupted, what is left is not taken for complete."""
+        self.write_record(ReleaseRecord(name=self.name, state="incomplete", problems=["Dropping it was interrupted."]))
+        for top in (*reversed(_BOOKKEEPING), *tables):
+            self.store.delete_folder(self.folder(top))
+        self.store.delete([self._record_path])
+
+
+def release_records(store: Store) -> list[ReleaseRecord]:
+    """Every release of the lake, from oldest to newest."""
+    names = [name.removesuffix(".json") for name in store.children("_releases") if name.endswith(".json")]
+    return sorted(filter(None, (Release(store, name).record() for name in names)), key=age_order)

@@ -1,0 +1,1 @@
+"""Reference strings and bibliography entries in, rows of the `bibliography` table out."""

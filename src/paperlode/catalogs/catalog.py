@@ -56,6 +56,7 @@ def _are_twins(winner: Entity, other: Entity) -> bool:
     """They share a name, and that is no accident as with two things called SGD."""
     keys = set(map(name_key, winner.names))
     shared = [name for name in other.names if name_key(name) in keys]
+    is_bare = not (winner.full_name or winner.description)  # so nothing says that it is something else
     if winner.id == other.id:
         return bool(shared)
-    return any(not other.is_ambiguous(name) or (name == other.name and not winner.full_name) for name in shared)
+    return any(not other.is_ambiguous(name) or ((name == other.name and is_bare) for name in shared)

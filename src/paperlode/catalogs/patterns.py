@@ -10,6 +10,7 @@
 """
 
 import re
+import string
 from collections.abc import Iterator
 from itertools import product
 
@@ -47,8 +48,8 @@ def name_pattern(name: str) -> str:
             pieces.append(f"[{piece.upper()}{piece.lower()}]")
         elif piece.isalpha():
             pieces.append(_word_pattern(piece, endings.get(match.end(), "")))
-        elif "." in piece and piece != ".":
-            pieces.append(piece.partition(".")[0] + rf"(?:\.[0-9]+){{0,{piece.count('.')}}}")
+        elif piece[0] in string.digits:
+            pieces.append(_number_pattern(piece))
         else:
             pieces.append(regex.escape(piece))
     return _GAP.join(pieces)
@@ -91,3 +92,9 @@ def _word_pattern(word: str, ending: str) -> str:
     if ending:
         pattern += f"(?:{'|'.join(_SHORTENED[ending])})"
     return f"(?i:{pattern})" if ignores_case(word) else pattern
+
+
+def _number_pattern(number: str) -> str:
+    """Tokenised corpora write "CIFAR - 1 0" and "Human 3 . 6 M"."""
+    whole, *decimals = number.split(".")
+    return " ?".join(whole) + r"(?:(?:\.| \. )[0-9]+)?" * len(decimals)

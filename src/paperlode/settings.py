@@ -18,6 +18,10 @@ def setting(default: Any, help: str, *, flag: str = "", metavar: str | None = No
     )
 
 
+def flag_of(field: dataclasses.Field[Any]) -> str:
+    return str(field.metadata["flag"] or "--" + field.name.replace("_", "-"))
+
+
 def with_flat_parameters(
     function: Callable[[S], R], settings: type[S], describe: Callable[[dataclasses.Field[Any]], Any]
 ) -> Callable[..., R]:

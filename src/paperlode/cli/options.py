@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import typer
 
-from paperlode.settings import with_flat_parameters
+from paperlode.settings import flag_of, with_flat_parameters
 
 S = TypeVar("S")
 
@@ -15,8 +15,7 @@ def _option(field: dataclasses.Field[Any]) -> Any:
     about = field.metadata
     if about["argument"]:
         return typer.Argument(help=about["help"], metavar=about["metavar"], show_default=False)
-    flag = about["flag"] or "--" + field.name.replace("_", "-")
-    return typer.Option(flag, help=about["help"], metavar=about["metavar"], show_default=bool(field.default))
+    return typer.Option(flag_of(field), help=about["help"], metavar=about["metavar"], show_default=bool(field.default))
 
 
 def options_of(settings: type[S]) -> Callable[[Callable[[S], None]], Callable[..., None]]:

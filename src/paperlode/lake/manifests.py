@@ -1,5 +1,6 @@
 """What a lake records about its shards and releases. These are stored: a field may be added, with a default."""
 
+import hashlib
 from typing import Literal, TypeVar
 
 import msgspec
@@ -44,7 +45,6 @@ class Counts(Struct):
     rejects: int = 0
     duplicates: int = 0
     filtered: int = 0
-    crashes: int = 0  # of the rejects, papers on which an extractor raised
     reused: int = 0  # of the papers, those with rows from the previous release
 
 
@@ -61,21 +61,31 @@ class Carry(Struct, frozen=True):
     parts: tuple[str, ...]
 
 
+class Crash(Struct, frozen=True):
+    extractor: str
+    reason: str
+
+
 class Manifest(Struct, kw_only=True):
     """A shard's files, staged or published, and all that their rows depend on."""
 
     format: int = FORMAT_VERSION
     key: str
-    reading: str  # fingerprint of the input, the readers and the selection
+    input: str  # digest of the Shard
+    reading: str  # fingerprint of that, the readers and the selection
     parts: dict[str, str]  # the fingerprint of each extractor
     metadata: str = ""  # fingerprint of the metadata joined
     ids: str  # digest of the ids read
     counts: Counts
     tables: dict[str, TableCounts]
+    crashes: dict[str, Crash] = field(default_factory=dict)  # by paper id
     yielded: list[str] = field(default_factory=list)  # ids left to a shard whose name sorts first
     carry: Carry | None = None
     is_whole: bool = True  # False while its files are being replaced
     cpu_seconds: float = 0
+
+    def has_same_papers(self, other: "Manifest") -> bool:
+        return (self.reading, self.ids) == (other.reading, other.ids)
 
 
 class Selection(Struct, frozen=True):
@@ -103,6 +113,7 @@ class ReleaseRecord(Struct, kw_only=True):
     finished_at: str = ""
     parts: dict[str, list[str]] = field(default_factory=dict)  # each extractor's fingerprints; "" where it did not run
     counts: Counts = field(default_factory=Counts)
+    in_two_shards: int = 0  # of the duplicates
     tables: dict[str, TableCounts] = field(default_factory=dict)
 
     @property
@@ -125,3 +136,8 @@ def decode(content: bytes, kind: type[M], location: str) -> M:
         return msgspec.json.decode(content, type=kind)
     except msgspec.DecodeError as error:
         raise PaperlodeError(f"{location} is damaged ({error}): delete it and run again.") from error
+
+
+def digest(*values: object) -> str:
+    """A short hash of anything that JSON can hold, the same on every machine."""
+    return hashlib.sha256(msgspec.json.encode(values, order="deterministic")).hexdigest()[:20]

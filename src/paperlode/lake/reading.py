@@ -6,7 +6,7 @@ import polars as pl
 
 from paperlode.errors import PaperlodeError, UsageError
 from paperlode.lake.manifests import ReleaseRecord
-from paperlode.lake.release import Release, release_records
+from paperlode.lake.release import Release, existing_records, newest_complete
 from paperlode.lake.store import Store
 
 
@@ -33,8 +33,7 @@ class Lake:
 
     def files(self, table: str) -> list[str]:
         """The table's Parquet files, as paths in `store.fs`."""
-        paths = self.store.files(self._release.folder(table))
-        return [self.store.full_path(path) for path in paths if path.endswith(".parquet")]
+        return [self.store.full_path(path) for path in self._release.table_paths(table)]
 
     def scan(self, table: str) -> pl.LazyFrame:
         if table not in self.tables:
@@ -47,22 +46,13 @@ class Lake:
 
 
 def _choose(store: Store, name: str | None) -> ReleaseRecord:
-    records = release_records(store)
-    if not records:
-        raise UsageError(
-            f"{store.location} holds no release: make one with `paperlode run SOURCE --out {store.location}`."
+    record = newest_complete(existing_records(store)) if name is None else Release(store, name).existing_record()
+    if record is None:
+        states = ", ".join(f"{other.name} ({other.state})" for other in existing_records(store))
+        raise PaperlodeError(
+            f"{store.location} has no complete release, only {states}: "
+            "`paperlode status` says what is missing, and naming a release reads it as it is."
         )
-    states = ", ".join(f"{record.name} ({record.state})" for record in records)
-    if name is None:
-        candidates = [record for record in records if record.state == "complete"]
-        if not candidates:
-            raise PaperlodeError(
-                f"{store.location} has no complete release, only {states}: "
-                "`paperlode status` says what is missing, and naming a release reads it as it is."
-            )
-    elif not (candidates := [record for record in records if record.name == name]):
-        raise UsageError(f"{store.location} has no release {name!r}. It has: {states}.")
-    record = candidates[-1]
     if record.mixed_parts and record.state != "complete":
         raise PaperlodeError(f"Release {record.name} {_mixing(record)}: finish its run, or `paperlode accept` it.")
     if record.mixed_parts:

@@ -1,15 +1,15 @@
 """Where a release's files lie, and its records."""
 
 import re
-from collections.abc import Iterable
 
 from paperlode.errors import UsageError
+from paperlode.extractors import TABLES
 from paperlode.lake.manifests import Manifest, ReleaseRecord, decode, encode
 from paperlode.lake.store import Store
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
 _DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)-?(0[1-9]|1[0-2])-?(0[1-9]|[12]\d|3[01])(?!\d)")
-_BOOKKEEPING = ("_rejects", "_validation", "_index", "_staging", "_manifests")
+_BOOKKEEPING = ("_manifests", "_staging", "_index", "_validation", "_rejects")
 
 
 def date_in(name: str) -> str | None:
@@ -33,6 +33,9 @@ class Release:
 
     def table_path(self, table: str, key: str) -> str:
         return f"{self.folder(table)}/{key}.parquet"
+
+    def table_paths(self, table: str) -> list[str]:
+        return [path for path in self.store.files(self.folder(table)) if path.endswith(".parquet")]
 
     def index_path(self, key: str) -> str:
         """The shard's papers as they were read: before metadata is joined and duplicates are dropped."""
@@ -66,6 +69,12 @@ class Release:
         content = self.store.read(self._record_path)
         return None if content is None else decode(content, ReleaseRecord, self.store.url(self._record_path))
 
+    def existing_record(self) -> ReleaseRecord:
+        if (record := self.record()) is None:
+            names = ", ".join(other.name for other in existing_records(self.store))
+            raise UsageError(f"{self.store.location} has no release {self.name!r}. It has: {names}.")
+        return record
+
     def write_record(self, record: ReleaseRecord) -> None:
         self.store.write(self._record_path, encode(record))
 
@@ -85,19 +94,25 @@ class Release:
         manifests = [decode(content, Manifest, self.store.url(path)) for path, content in contents if content]
         return {manifest.key: manifest for manifest in manifests}
 
-    def withdraw(self, key: str, tables: Iterable[str]) -> None:
+    def withdraw(self, key: str) -> None:
         """Remove a published shard, its manifest first."""
         self.store.delete([self.manifest_path(key)])
-        self.store.delete([*(self.table_path(table, key) for table in tables), self.index_path(key)])
+        self.store.delete([*(self.table_path(table, key) for table in TABLES), self.index_path(key)])
+
+    def forget(self, key: str) -> None:
+        """Remove every trace of a shard."""
+        self.withdraw(key)
+        self.unstage(key)
+        self.store.delete([self.rejects_path(key), *(self.validation_path(key, table) for table in TABLES)])
 
     def unstage(self, key: str) -> None:
         self.store.delete([self.staged_manifest_path(key)])
         self.store.delete_folder(self.staged_path(key, "").rstrip("/"))
 
-    def drop(self, tables: Iterable[str]) -> None:
+    def drop(self) -> None:
         """Remove the release. If this is interrupted, what is left is not taken for complete."""
         self.write_record(ReleaseRecord(name=self.name, state="incomplete", problems=["Dropping it was interrupted."]))
-        for top in (*reversed(_BOOKKEEPING), *tables):
+        for top in (*_BOOKKEEPING, *TABLES):
             self.store.delete_folder(self.folder(top))
         self.store.delete([self._record_path])
 
@@ -106,3 +121,13 @@ def release_records(store: Store) -> list[ReleaseRecord]:
     """Every release of the lake, from oldest to newest."""
     names = [name.removesuffix(".json") for name in store.children("_releases") if name.endswith(".json")]
     return sorted(filter(None, (Release(store, name).record() for name in names)), key=age_order)
+
+
+def existing_records(store: Store) -> list[ReleaseRecord]:
+    if not (records := release_records(store)):
+        raise UsageError(f"{store.location} holds no release: check the path, or make one with `paperlode run`.")
+    return records
+
+
+def newest_complete(records: list[ReleaseRecord]) -> ReleaseRecord | None:
+    return next((record for record in reversed(records) if record.state == "complete"), None)

@@ -1,7 +1,6 @@
 """Making shards of source files, and reading their records."""
 
 import contextvars
-import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from paperlode.errors import PaperlodeError
 from paperlode.lake import datasets_api
 from paperlode.lake.access import StorageError
-from paperlode.lake.manifests import Shard, SourceFile
+from paperlode.lake.manifests import Shard, SourceFile, digest
 from paperlode.lake.sources import list_files, open_file
 from paperlode.readers import Record, read_records, sniff
 
@@ -46,8 +45,7 @@ def find_shards(
 def _new_shard(files: Sequence[SourceFile], *, is_group: bool) -> Shard:
     name = files[0].location.rpartition("/")[2]
     stem = re.sub(r"[^A-Za-z0-9-]+", "-", re.sub(r"(\.(gz|zst|jsonl?|xml))+$", "", name)).strip("-")[:80]
-    digest = hashlib.sha256("\n".join(file.location for file in files).encode(errors="replace")).hexdigest()[:10]
-    return Shard(f"{stem or 'shard'}-{digest}", name, tuple(files), is_group)
+    return Shard(f"{stem or 'shard'}-{digest([file.location for file in files])[:10]}", name, tuple(files), is_group)
 
 
 def _which_are_documents(files: Iterable[SourceFile]) -> list[bool]:

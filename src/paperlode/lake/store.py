@@ -1,6 +1,5 @@
 """A folder or bucket prefix in which a file appears whole or not at all."""
 
-import hashlib
 import os
 import shutil
 from collections.abc import Callable, Iterable
@@ -9,7 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
+import pyarrow as pa
+import pyarrow.parquet as pq
+
 from paperlode.lake.access import PATIENCE_SECONDS, canonical, filesystem, is_local, patiently
+from paperlode.lake.manifests import digest
 
 T = TypeVar("T")
 _PARALLEL_REQUESTS = 8
@@ -56,11 +59,18 @@ class Store:
         with ThreadPoolExecutor(_PARALLEL_REQUESTS) as pool:
             return list(pool.map(self.read, paths))
 
+    def read_parquet(self, path: str, columns: list[str] | None = None) -> pa.Table:
+        def read() -> pa.Table:
+            with self.fs.open(self.full_path(path), "rb", cache_type="none") as file:
+                return pq.ParquetFile(file).read(columns, use_threads=False)
+
+        return self._do(read, path)
+
     def fetch(self, path: str, scratch: Path) -> Path:
         """The file on the local disk: itself, or else a copy in the scratch folder."""
         if self.is_local:
             return Path(self.full_path(path))
-        local = scratch / _digest(path)
+        local = scratch / digest(path)
         self._do(lambda: self.fs.get_file(self.full_path(path), str(local)), path)
         return local
 
@@ -110,7 +120,7 @@ class Store:
 
     def _replace(self, path: str, write: Callable[[Path], object]) -> None:
         # Named after the target, so that a retry replaces what a killed process left.
-        partial, target = Path(self.root, "_partial", _digest(path)), Path(self.full_path(path))
+        partial, target = Path(self.root, "_partial", digest(path)), Path(self.full_path(path))
         partial.parent.mkdir(parents=True, exist_ok=True)
         try:
             write(partial)
@@ -123,7 +133,3 @@ class Store:
 
     def _do(self, action: Callable[[], T], path: str, seconds: float = PATIENCE_SECONDS) -> T:
         return patiently(action, self.url(path).rstrip("/"), "DEST", seconds)
-
-
-def _digest(path: str) -> str:
-    return hashlib.sha256(path.encode()).hexdigest()[:32]

@@ -6,34 +6,21 @@ from pathlib import Path
 
 from paperlode.catalogs.entity import DATA, Entity, name_key
 from paperlode.catalogs.files import read_catalog, with_names_of
-from paperlode.catalogs.matcher import Matcher
 from paperlode.resources import Resources
 
 
-class Catalog:
-    """Entities with distinct ids, the user's first."""
-
-    def __init__(self, entities: Sequence[Entity]) -> None:
-        self.entities = entities
-
-    @functools.cached_property
-    def matcher(self) -> Matcher:
-        """Finds the listed names, but not acronyms made from them."""
-        return Matcher(self.entities, acronyms=False)
-
-
-def load_catalog(kind: str, resources: Resources) -> Catalog:
-    """The catalogue of "datasets" or "software"."""
+def load_catalog(kind: str, resources: Resources) -> Sequence[Entity]:
+    """The catalogue of "datasets" or "software": entities with distinct ids, the user's first."""
     return _load(kind, resources.catalog_files(kind))
 
 
 @functools.cache
-def _load(kind: str, paths: tuple[Path, ...]) -> Catalog:
+def _load(kind: str, paths: tuple[Path, ...]) -> Sequence[Entity]:
     entities: list[Entity] = []
     for path in paths:
         entities = _overlay(entities, read_catalog(path))
     built_in = [each for path in sorted((DATA / kind).glob("*.csv")) for each in read_catalog(path, built_in=True)]
-    return Catalog(_overlay(entities, built_in))
+    return _overlay(entities, built_in)
 
 
 def _overlay(winners: list[Entity], others: list[Entity]) -> list[Entity]:
@@ -59,4 +46,4 @@ def _are_twins(winner: Entity, other: Entity) -> bool:
     is_bare = not (winner.full_name or winner.description)  # so nothing says that it is something else
     if winner.id == other.id:
         return bool(shared)
-    return any(not other.is_ambiguous(name) or ((name == other.name and is_bare) for name in shared)
+    return any(not other.is_ambiguous(name) or (name == other.name and is_bare) for name in shared)

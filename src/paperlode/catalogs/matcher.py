@@ -14,7 +14,7 @@ import regex
 from numpy.typing import NDArray
 
 from paperlode.catalogs.entity import Entity, name_key
-from paperlode.catalogs.patterns import SEPARATORS, entity_acronyms, entity_pattern, ignores_case, openings
+from paperlode.catalogs.patterns import SEPARATORS, entity_pattern, fewest_capitals, openings, searched_names
 from paperlode.text.document import Document
 from paperlode.text.tokens import Tokens, tokenize
 
@@ -39,13 +39,13 @@ class Matcher:
         self._is_ambiguous = functools.lru_cache(1 << 14)(self._judge_spelling)
         spellings, owners, capitals = [], [], []
         for index, entity in enumerate(entities):
-            for name in (*entity.names, *(entity_acronyms(entity) if acronyms else ())):
+            for name in searched_names(entity, acronyms):
                 for opening in openings(name):
-                    spellings.append(opening)
+                    spellings.append(opening.lstrip(SEPARATORS))
                     owners.append(index)
-                    capitals.append(name.isalpha() and not ignores_case(name))
+                    capitals.append(fewest_capitals(name))
         self._longest = max(map(len, spellings), default=0)
-        self._index(spellings, np.array(owners, np.intp), np.array(capitals, np.bool_))
+        self._index(spellings, np.array(owners, np.intp), np.array(capitals, np.uint64))
 
     def find(self, text: str, tokens: Tokens | None = None) -> list[Match]:
         """What each entity's pattern finds alone, by start and then longest first. Matches may overlap.
@@ -65,14 +65,14 @@ class Matcher:
         matches = self.find(document.text, document.tokens)
         return [each for each in matches if (block := document.block_at(each.start)) and each.end <= block.end]
 
-    def _index(self, spellings: list[str], owners: NDArray[np.intp], keeps_case: NDArray[np.bool_]) -> None:
+    def _index(self, spellings: list[str], owners: NDArray[np.intp], capitals: NDArray[np.uint64]) -> None:
         lengths = np.fromiter(map(len, spellings), np.intp, len(spellings))
-        sums = _running_sums(np.frombuffer("".join(spellings).encode("utf-32-le", "surrogatepass"), np.uint32))
-        ends = np.cumsum(lengths)
-        prints = sums[ends] - sums[ends - lengths]
-        capitals = (prints & _COUNT_MASK) * keeps_case
+        codes = np.frombuffer("".join(spellings).encode("utf-32-le", "surrogatepass"), np.uint32)
+        sums, ends = _running_sums(codes), np.cumsum(lengths)
+        origins = sums[ends - lengths] - _opening_values(codes[ends - lengths])
+        prints = sums[ends] - origins
         self._slots = np.zeros(1 << (64 - _SLOT_SHIFT), np.uint8)
-        self._slots[_slot(sums[1:] - np.repeat(sums[ends - lengths], lengths))] = _PREFIX
+        self._slots[_slot(sums[1:] - np.repeat(origins, lengths))] = _PREFIX
         self._slots[_slot(prints[capitals > 0])] |= _CAPITALISED_NAME
         self._slots[_slot(prints[capitals == 0])] |= _ANY_NAME
         order = np.argsort(prints)
@@ -93,7 +93,8 @@ class Matcher:
         sums = _running_sums(tokens.codes)
         values = sums[tokens.ends] - sums[tokens.starts]
         visible = np.flatnonzero(values)
-        prints = values = values[visible]
+        starts, values = tokens.starts[visible], values[visible]
+        prints = values + _opening_values(tokens.codes[starts])
         firsts = np.arange(len(values))
         found_firsts, found_prints = [firsts[:0]], [prints[:0]]
         for length in range(1, self._longest + 1):
@@ -107,7 +108,7 @@ class Matcher:
                 break
             firsts = firsts[:count]
             prints = prints[:count] + values[firsts + length]
-        return tokens.starts[visible[np.concatenate(found_firsts)]], np.concatenate(found_prints)
+        return starts[np.concatenate(found_firsts)], np.concatenate(found_prints)
 
     def _pattern(self, index: int) -> regex.Pattern[str]:
         if index not in self._patterns:
@@ -136,6 +137,11 @@ def _running_sums(codes: NDArray[np.uint32]) -> NDArray[np.uint64]:
     sums = np.zeros(len(codes) + 1, np.uint64)
     np.cumsum(_character_values().take(codes, mode="clip"), out=sums[1:])
     return sums
+
+
+def _opening_values(codes: NDArray[np.uint32]) -> NDArray[np.uint64]:
+    """Added for the first character, which tells most anagrams apart."""
+    return _character_values().take(codes, mode="clip") >> _COUNT_BITS << (_COUNT_BITS + 7)
 
 
 @functools.cache

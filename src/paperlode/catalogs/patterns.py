@@ -22,6 +22,9 @@ SEPARATORS = " \t\n\r\xa0\u2009\u202f\xad-‐‑‒–_"
 _GAP = r"[ \t\n\r\xa0\u2009\u202f\xad\-‐‑‒–_]{0,3}"
 _WORD_CHARACTER = r"[\p{Alphabetic}\p{M}\p{Nd}]"
 _PIECE = re.compile(rf"[0-9]+(?:\.[0-9]+)*|[^\W\d_]+|[^{re.escape(SEPARATORS)}]")
+_WORD = re.compile(r"[^\W\d_]+")
+_CAPITAL = re.compile("[A-Z]")
+_UNITS = frozenset("DKMdkm")
 _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ENDING = re.compile(r"(?<=[A-Za-z]{2}[a-z])(?:ing|ion|es|(?<!s)s)\b")
 _SHORTENED = {"ing": ("ing", ""), "ion": ("ion", ""), "es": ("es", "e", ""), "s": ("s", "")}
@@ -32,10 +35,14 @@ _MINOR_WORDS = frozenset(("a", "an", "and", "for", "in", "of", "on", "the", "to"
 
 def entity_pattern(entity: Entity, *, acronyms: bool = True) -> str:
     """A pattern for the `regex` library: the base names, their acronyms, and the listed variants."""
-    patterns = [name_pattern(name) for name in (*entity.base_names, *(entity_acronyms(entity) if acronyms else ()))]
-    patterns += [name_pattern(alias) for alias in entity.aliases]
-    alternatives = "|".join(dict.fromkeys(filter(None, patterns))) or "(?!)"
+    alternatives = "|".join(dict.fromkeys(map(name_pattern, searched_names(entity, acronyms)))) or "(?!)"
     return rf"(?p)(?<!{_WORD_CHARACTER})(?:{alternatives})(?!{_WORD_CHARACTER})"  # (?p): the longest alternative wins
+
+
+def searched_names(entity: Entity, acronyms: bool) -> list[str]:
+    """A name without a letter would match page numbers and counts."""
+    names = (*entity.names, *(_acronyms(entity) if acronyms else ()))
+    return [name for name in names if _WORD.search(name)]
 
 
 def name_pattern(name: str) -> str:
@@ -44,7 +51,7 @@ def name_pattern(name: str) -> str:
     pieces = []
     for match in _PIECE.finditer(name):
         piece, follows_digit = match[0], name[: match.start()][-1:].isdigit()
-        if follows_digit and piece in "DKMdkm":
+        if follows_digit and piece in _UNITS:
             pieces.append(f"[{piece.upper()}{piece.lower()}]")
         elif piece.isalpha():
             pieces.append(_word_pattern(piece, endings.get(match.end(), "")))
@@ -55,7 +62,7 @@ def name_pattern(name: str) -> str:
     return _GAP.join(pieces)
 
 
-def entity_acronyms(entity: Entity) -> list[str]:
+def _acronyms(entity: Entity) -> list[str]:
     """Initials with and without minor words. Two letters would match far too much."""
     found = []
     for name in entity.base_names:
@@ -79,7 +86,13 @@ def openings(name: str) -> Iterator[str]:
         yield _DECIMALS.sub("", spelling) if "." in spelling else spelling
 
 
-def ignores_case(word: str) -> bool:
+def fewest_capitals(name: str) -> int:
+    """How many of A to Z every match of the name's pattern has."""
+    kept = [word for word in _WORD.findall(name) if word not in _UNITS and not _ignores_case(word)]
+    return len(_CAPITAL.findall("".join(kept)))
+
+
+def _ignores_case(word: str) -> bool:
     return len(word) > 4 and word.isascii() and word.lower() not in common_words()
 
 
@@ -91,7 +104,7 @@ def _word_pattern(word: str, ending: str) -> str:
     pattern = _GAP.join(_CAMEL_JOINT.split(word.removesuffix(ending)))
     if ending:
         pattern += f"(?:{'|'.join(_SHORTENED[ending])})"
-    return f"(?i:{pattern})" if ignores_case(word) else pattern
+    return f"(?i:{pattern})" if _ignores_case(word) else pattern
 
 
 def _number_pattern(number: str) -> str:

@@ -27,7 +27,7 @@ def load_hit_finder(resources: Resources) -> Callable[[Document], list[Hit]]:
 
 @functools.cache
 def _load(resources: Resources) -> Callable[[Document], list[Hit]]:
-    catalogs = {kind: load_catalog(name, resources).entities for kind, name in CATALOG_OF_KIND.items()}
+    catalogs = {kind: load_catalog(name, resources) for kind, name in CATALOG_OF_KIND.items()}
     kinds = {id(entity): kind for kind, catalog in catalogs.items() for entity in catalog}
     matcher = Matcher([entity for catalog in catalogs.values() for entity in catalog], acronyms=False)
 

@@ -11,6 +11,7 @@ _LAST_WORD = re.compile(r"(\S+) ?$")
 _CLAUSE_END = re.compile(r".*(?:[()\[\]\n;:]|[.?!] )", re.DOTALL)
 _CITATION_AT_END = re.compile(r"\[[\d ,–-]+\] ?$")
 _REACH = 120
+_WORDS_BEFORE_BRACKET = 14  # characters: "Stanford Natural Language Inference corpus (SNLI)"
 
 
 class Abbreviation(NamedTuple):
@@ -30,10 +31,19 @@ def find_abbreviations(text: str, start: int = 0, end: int | None = None) -> lis
     """The definitions in text[start:end], in order."""
     found = []
     for bracket in _BRACKETED.finditer(text, start, len(text) if end is None else end):
-        define = _long_form_first if _SHORT.fullmatch(bracket[1]) else _short_form_first
-        if definition := define(text, max(start, bracket.start() - _REACH), bracket):
+        if definition := _definition(text, start, bracket):
             found.append(definition)
     return found
+
+
+def abbreviation_at(text: str, start: int, end: int) -> Abbreviation | None:
+    """The definition in which text[start:end] is one of the two forms, or most of it."""
+    for opening in (text.rfind("(", max(start - 2, 0), end), text.find("(", end, end + _WORDS_BEFORE_BRACKET)):
+        bracket = _BRACKETED.match(text, opening) if opening >= 0 else None
+        found = _definition(text, 0, bracket) if bracket else None
+        if found and min(found) < end and start < max(found):
+            return found
+    return None
 
 
 def long_form_start(short: str, before: str) -> int | None:
@@ -49,6 +59,11 @@ def long_form_start(short: str, before: str) -> int | None:
         pass
     most_words = min(len(letters) + 5, 2 * len(letters))
     return position if position >= 0 and len(before[position:].split()) <= most_words else None
+
+
+def _definition(text: str, start: int, bracket: re.Match[str]) -> Abbreviation | None:
+    define = _long_form_first if _SHORT.fullmatch(bracket[1]) else _short_form_first
+    return define(text, max(start, bracket.start() - _REACH), bracket)
 
 
 def _long_form_first(text: str, start: int, bracket: re.Match[str]) -> Abbreviation | None:

@@ -18,7 +18,7 @@ def build_data_docs(release: str, results: Mapping[tuple[str, str], list[Result]
         "show_how_to_buttons": False,
         "store_backend": {"class_name": "TupleFilesystemStoreBackend", "base_directory": str(folder)},
         "site_index_builder": {"class_name": "DefaultSiteIndexBuilder"},
-        "site_section_builders": {"expectations": None, "profiling": None},
+        "site_section_builders": {"expectations": "None", "profiling": "None"},
     }
     context = ephemeral_context(data_docs_sites={"release": site})
     by_table = defaultdict(list)

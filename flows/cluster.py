@@ -2,6 +2,7 @@
 
 import logging
 import os
+import threading
 from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, suppress
@@ -70,16 +71,17 @@ class Cluster(ExitStack):
             yield from self._run(task, {label: job})
 
     def _run(self, task: Task[..., R], jobs: Mapping[str, Any]) -> Iterator[tuple[str, R | Exception]]:
-        waiting, running = deque(jobs), {}
+        waiting, running, ended = deque(jobs), {}, threading.Event()
         while waiting or running:
             runner = self._start(len(jobs))
             # One task a thread, so that none waits behind a task that kills its worker.
             while waiting and len(running) < max(sum(runner.client.nthreads().values()), 1):
                 label = waiting.popleft()
                 future = runner.submit(task, {"job": jobs[label], "label": label, "secrets": self._settings.secrets})
+                future.wrapped_future.add_done_callback(lambda _: ended.set())
                 running[label] = future
-            with suppress(TimeoutError):
-                distributed.wait([each.wrapped_future for each in running.values()], 1, "FIRST_COMPLETED")
+            ended.wait(2)  # or until a worker may have joined
+            ended.clear()
             for label in [label for label, future in running.items() if future.wrapped_future.done()]:
                 yield label, _outcome(running.pop(label))
 

@@ -38,7 +38,7 @@ def with_flat_parameters(
             default=inspect.Parameter.empty if field.default is REQUIRED else field.default,
             annotation=Annotated[field.type, describe(field)],
         )
-        for field in sorted(fields, key=lambda field: field.default is not REQUIRED)
+        for field in sorted(fields, key=lambda field: field.name in ClusterSettings.__dataclass_fields__)
     ]
     for name in ("__name__", "__qualname__", "__module__", "__doc__"):
         setattr(flat, name, getattr(function, name))
@@ -72,7 +72,7 @@ class ExtractionSettings(ClusterSettings):
     """What a run and a backfill share."""
 
     sources: list[str] = setting(
-        REQUIRED, "Files, folders, globs, fsspec URLs or s2://DATASET.", metavar="SOURCE...", argument=True
+        REQUIRED, "Files, folders, globs, fsspec URLs or s2://DATASET.", metavar="SOURCE", argument=True
     )
     out: str = setting(REQUIRED, "The lake: a folder or an s3:// URL.", metavar="DEST")
     metadata: list[str] | None = setting(None, "The `papers` dataset or the 2020 metadata, to join.", metavar="SOURCE")

@@ -35,7 +35,8 @@ def launch(module: str, name: str, settings: FlowSettings) -> Any:
     for value in parameters.values():
         for each in value if isinstance(value, list) else [value]:
             refuse_credentials(str(each))
-    with prefect_server():
+    with prefect_server() as wait_until_ready:
         flow = getattr(importlib.import_module(f"paperlode.flows.{module}"), name)
+        wait_until_ready()
         show_log()
         return flow(**parameters)

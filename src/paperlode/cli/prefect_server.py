@@ -1,7 +1,7 @@
 """One temporary Prefect server, for a command that finds none configured.
 
-Left to itself, Prefect starts one in every Dask worker. Run as a program, this module is that server: it prints its
-address, and ends when the command does, even if the command is killed.
+Left to itself, Prefect starts one in every Dask worker. And its own temporary server outlives a command that is
+killed, which this one does not.
 """
 
 import os
@@ -9,37 +9,41 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from paperlode.errors import PaperlodeError
 
 
 @contextmanager
-def prefect_server() -> Iterator[None]:
-    """Within this, flows report to the configured server or else to a temporary one."""
-    import httpx
+def prefect_server() -> Iterator[Callable[[], None]]:
+    """Within this, flows report to the configured server or else to a temporary one.
+
+    Yields a function that waits for the server, so that the caller can do its imports meanwhile.
+    """
     from prefect.settings import PREFECT_API_URL, get_current_settings, temporary_settings
 
-    if url := get_current_settings().api.url:
-        _check_configured(url)
-        yield
+    if configured := get_current_settings().api.url:
+        yield lambda: _check_configured(configured)
         return
-    command = [sys.executable, "-P", "-m", __name__]
+    command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+        url = server.stdout.readline().strip() if server.stdout else ""
         try:
-            url = server.stdout.readline().strip() if server.stdout else ""
-            try:
-                httpx.get(f"{url}/health", timeout=300, trust_env=False).raise_for_status()
-            except httpx.HTTPError as error:
-                raise PaperlodeError(
-                    "The temporary Prefect server did not start: try `prefect server start`."
-                ) from error
             with temporary_settings({PREFECT_API_URL: url}):
-                yield
+                yield lambda: _wait_for(url)
         finally:
             _send_pending_logs()
             server.terminate()
+
+
+def _wait_for(url: str) -> None:
+    import httpx
+
+    try:
+        httpx.get(f"{url}/health", timeout=300, trust_env=False).raise_for_status()
+    except httpx.HTTPError as error:
+        raise PaperlodeError("The temporary Prefect server did not start: try `prefect server start`.") from error
 
 
 def _check_configured(url: str) -> None:
@@ -63,7 +67,8 @@ def _end_with_parent() -> None:
     os._exit(0)
 
 
-def _serve() -> None:
+def serve() -> None:
+    """Print an address, and be the server there until standard input closes."""
     threading.Thread(target=_end_with_parent, daemon=True).start()
     listener = socket.create_server(("127.0.0.1", 0), backlog=256)
     print(f"http://127.0.0.1:{listener.getsockname()[1]}/api", flush=True)
@@ -85,7 +90,3 @@ def _serve() -> None:
 
     config = uvicorn.Config(create_app(ephemeral=True, final=True), log_level="error", timeout_graceful_shutdown=2)
     Server(config).run([listener])
-
-
-if __name__ == "__main__":
-    _serve()

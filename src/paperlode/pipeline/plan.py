@@ -162,7 +162,8 @@ def _step(
             return Step(shard, "its publishing was interrupted")
         return Step(shard, "the metadata is new" if metadata not in (None, old.metadata) else "")
     if staged and staged.reading == reading and staged.parts.items() <= wanted.items():
-        if staged.parts == wanted or (old and old.has_same_papers(staged) and set(parts) <= set(staged.parts)):
+        fills_the_gap = old and old.has_same_papers(staged) and set(parts) <= set(staged.parts)
+        if staged.parts == wanted or fills_the_gap:
             return Step(shard, "it is extracted, and not yet published", is_staged=True)
     if old is None:
         return Step(shard, "it is new", parts)

@@ -5,6 +5,7 @@ shards. With about √N groups for N shards there are about N pieces, where a di
 """
 
 import functools
+import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
@@ -24,6 +25,7 @@ from paperlode.pipeline.table_files import read_batches, scratch_folder
 from paperlode.pipeline.target import Target
 from paperlode.readers import read_metadata
 
+logger = logging.getLogger(__name__)
 METADATA, CARRIED = "metadata", "carried"
 _COMPRESSED = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
 
@@ -62,9 +64,17 @@ def _routes(target: Target, kind: str) -> tuple[NDArray[np.uint64], NDArray[np.u
 
 def route_metadata(job: MetadataJob) -> int:
     """Read one metadata file, and keep the rows of this release's papers."""
-    with open_file(job.file) as stream:
-        batches = (pa.Table.from_batches([batch]) for batch in read_metadata(stream, job.file.location))
-        return _scatter(job, METADATA, METADATA, batches)
+
+    def batches() -> Iterator[pa.Table]:
+        bad_lines = 0
+        with open_file(job.file) as stream:
+            for batch in read_metadata(stream, job.file.location):
+                bad_lines += batch["paper_id"].null_count
+                yield pa.Table.from_batches([batch])
+        if bad_lines:
+            logger.warning("%s: %s lines are not metadata rows, and were skipped.", job.file.location, bad_lines)
+
+    return _scatter(job, METADATA, METADATA, batches())
 
 
 def carry_rows(job: CarryJob) -> int:

@@ -87,8 +87,8 @@ def openings(name: str) -> Iterator[str]:
 
 
 def fewest_capitals(name: str) -> int:
-    """How many of A to Z every match of the name's pattern has."""
-    kept = [word for word in _WORD.findall(name) if word not in _UNITS and not _ignores_case(word)]
+    """How many of A to Z every match has in its opening."""
+    kept = [word for word in _WORD.findall(_DECIMALS.sub("", name)) if word not in _UNITS and not _ignores_case(word)]
     return len(_CAPITAL.findall("".join(kept)))
 
 
@@ -110,4 +110,4 @@ def _word_pattern(word: str, ending: str) -> str:
 def _number_pattern(number: str) -> str:
     """Tokenised corpora write "CIFAR - 1 0" and "Human 3 . 6 M"."""
     whole, *decimals = number.split(".")
-    return " ?".join(whole) + r"(?:(?:\.| \. )[0-9]+)?" * len(decimals)
+    return " ?".join(whole) + r"(?:(?:\.| \. )[0-9]+)?(?![0-9])" * len(decimals)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from paperlode.catalogs.entity import name_key
 from paperlode.mentions.spellings import GENERIC_WORDS, MINOR_WORDS
 from paperlode.mentions.values import Offsets, Value
 from paperlode.models.linear import LinearClassifier
@@ -14,15 +15,21 @@ WEIGHTS = Path(__file__).parent / "weights"
 MODEL_FILE = "attachment.json.gz"
 BELONGS = "belongs"
 _THRESHOLD = 0.4
-_REACH_AFTER = 160
+_REACH_AFTER = 200
 _REACH_BEFORE = {"version": 25, "publisher": 3, "url": 0, "ref_id": 25}
 _MOST_NAMES_BETWEEN = 3
+_MOST_WORDS_TO_CITATION = 4
 _MOST_VALUES = 6  # of one attribute, after one name
 _MARK_OF_HOST, _MARK_OF_NAME = "\ue000", "\ue001"
 _MARKS = {"version": "\ue002", "url": "\ue003", "ref_id": "\ue004"}
-_HOSTS = frozenset(("r", "windows", "matlab", "python", "linux", "mac", "macintosh", "bioconductor", "java"))
+_HOSTS = frozenset(
+    {"r", "windows", "matlab", "python", "linux", "mac", "macintosh", "java"}
+    | {"bioconductor", "cran", "github", "gitlab", "bitbucket", "sourceforge"}
+)
 _VERSION_WORDS = frozenset(("v", "ver", "vers", "version", "versions", "release", "build"))
 _GENERIC = GENERIC_WORDS["dataset"] | GENERIC_WORDS["software"]
+_ASIDE = re.compile(r"\([^()]*\)?")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|[^\s®™©\"“”‘’']")
 _OPENING_OF_CITATION = re.compile(r"(?:[A-Z][\w-]+ (?:et al\.?|(?:and|&) [A-Z][\w-]+))?(?:refs?\.|[\s(\[,.]){0,6}$")
 
@@ -35,7 +42,7 @@ class Pair(NamedTuple):
     gap: str  # with other names and values replaced by marks
     value: str
     beyond: str  # the token after the value
-    is_host: bool  # the name is a language or system that other programs run in
+    is_host: bool  # the name is that of a language, system or site that hosts other programs
     before_name: str
 
 
@@ -77,7 +84,9 @@ def pairs(text: str, names: Sequence[Offsets], values: Sequence[Value]) -> Itera
                 value.attribute
             ]:
                 gap = _marked(text, (end, value.start) if follows else (value.end, start), landmarks)
-                yield index, value, _pair(text, start, mark == _MARK_OF_HOST, value, follows, gap)
+                pair = _pair(text, (start, end), mark == _MARK_OF_HOST, value, follows, gap)
+                if pair.attribute != "ref_id" or _may_cite(pair.gap):
+                    yield index, value, pair
 
 
 def features(pair: Pair) -> list[str]:
@@ -85,14 +94,16 @@ def features(pair: Pair) -> list[str]:
     classes = list(map(_token_class, tokens))
     plain = sum(each in ("lower", "Capital") or each in MINOR_WORDS for each in classes)
     depth = pair.gap.count("(") - pair.gap.count(")")
-    outline = [each for each in classes if each != "generic"]
+    telling = [each for each in classes if each != "generic"]
+    outline = " ".join(telling) if len(telling) < 6 else "long"
     found = [
         f"plain={min(plain, 8)}",
         *(f"plain>{count}" for count in (0, 1, 2, 4, 8) if plain > count),
         f"depth={depth}",
         f"depth={depth} commas={min(pair.gap.rpartition('(')[2].count(','), 3)}",
-        f"outline={' '.join(outline) if len(outline) < 6 else 'long'}",
+        f"outline={outline}",
         f"first={classes[:1]}",
+        f"stuck={not pair.gap}",
         f"last={classes[-1:]}",
         f"last={classes[-2:]}",
         f"last word={[token.lower() for token in tokens[-1:]]}",
@@ -101,27 +112,38 @@ def features(pair: Pair) -> list[str]:
         f"host={pair.is_host} before={pair.before_name}",
         *(f"has={each}" for each in classes),
         *(f"word={token}" for token in tokens if token.islower()),
-        *_value_features(pair),
+        *_value_features(pair, outline),
     ]
     side = f"{pair.attribute} {'after' if pair.follows else 'before'}"
     return [side, *(f"{side} {feature}" for feature in found)]
 
 
-def _value_features(pair: Pair) -> list[str]:
+def _value_features(pair: Pair, outline: str) -> list[str]:
     if pair.attribute == "version":
-        return [f"shape={re.sub('[0-9]', '0', pair.value)}", f"dots={min(pair.value.count('.'), 2)}"]
+        form = "year" if _YEAR.fullmatch(pair.value) else "dotted" if "." in pair.value else "plain"
+        return [f"shape={re.sub('[0-9]', '0', pair.value)}", form, f"{form} {outline}", f"{form} host={pair.is_host}"]
     words = _TOKEN.findall(pair.value.lower())
     return [f"length={min(len(words), 4)}", *(f"value={word}" for word in words)]
 
 
-def _pair(text: str, name_start: int, is_host: bool, value: Value, follows: bool, gap: str) -> Pair:
-    before = text[max(name_start - 12, 0) : name_start].split()[-1:] if is_host else []
+def _pair(text: str, name: Offsets, is_host: bool, value: Value, follows: bool, gap: str) -> Pair:
+    before = text[max(name[0] - 12, 0) : name[0]].split()[-1:] if is_host else []
     before_name = _token_class(before[0]) if before else ""
-    if value.attribute in ("ref_id", "url"):  # citation styles differ in everything but their place
-        gap = _OPENING_OF_CITATION.sub("", gap) if follows and value.attribute == "ref_id" else gap
+    if value.attribute == "url":
+        key = name_key(text[slice(*name)])
+        holds_name = len(key) > 2 and key in name_key(value.text or "") and not is_host
+        return Pair("url", follows, gap, "own" if holds_name else "other", "", is_host, before_name)
+    if value.attribute == "ref_id":  # citation styles differ in everything but their place
+        gap = _OPENING_OF_CITATION.sub("", gap).removeprefix(")") if follows else gap
         return Pair(value.attribute, follows, gap, "", "", is_host, before_name)
     beyond = _TOKEN.search(text, value.end, value.end + 20)
     return Pair(value.attribute, follows, gap, value.text or "", beyond[0] if beyond else "", is_host, before_name)
+
+
+def _may_cite(gap: str) -> bool:
+    """A citation after a clause, or right after some other name, is about that."""
+    words = [each for each in map(_token_class, _TOKEN.findall(_ASIDE.sub("", gap))) if each in ("lower", "Capital")]
+    return len(words) <= _MOST_WORDS_TO_CITATION and words[-2:] != ["lower", "Capital"]
 
 
 def _marked(text: str, gap: Offsets, landmarks: list[tuple[int, int, str]]) -> str:

@@ -16,6 +16,7 @@ from paperlode.resources import Resources
 from paperlode.text.document import Document
 
 _VERSION_IN_NAME = re.compile(r"(?<=[^\W\d]) ?v?(\d[\d.]*)$")
+_STUCK_DIGITS = re.compile(r"\d{1,2}(?![\w,–-])")
 
 
 @dataclass(slots=True)
@@ -67,7 +68,7 @@ class Describer:
         if "url" not in attributes:
             attributes["url"] = footnotes.named(spelling)
         if self.kind == "software" and "version" not in attributes:
-            attributes["version"] = _version_in_name(spelling, identity)
+            attributes["version"] = _version_in_name(document.text, name, identity)
         return attributes
 
 
@@ -76,7 +77,8 @@ def group_by_sentence(document: Document, names: Sequence[Offsets]) -> Iterator[
         yield Sentence(offsets, list(group))
 
 
-def _version_in_name(spelling: str, identity: Identity) -> str | None:
+def _version_in_name(text: str, name: Offsets, identity: Identity) -> str | None:
     """The 12 of SPM12, but not the 2 of DESeq2."""
-    version = _VERSION_IN_NAME.search(spelling) if identity.entity else None
+    stuck = _STUCK_DIGITS.match(text, name[1])
+    version = _VERSION_IN_NAME.search(text, name[0], stuck.end() if stuck else name[1]) if identity.entity else None
     return version[1] if version and not identity.name[-1].isdigit() else None

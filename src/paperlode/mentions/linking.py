@@ -130,7 +130,7 @@ class Linker:
         near = [candidate.entity for candidate in self.index.candidates(name, limit=_CANDIDATES)]
         return (
             [entity for entity in near if resemblance.is_respelling(name, entity, self._kind)]
-            or [entity for entity in near if resemblance.is_spelt_out(core, entity)]
+            or [entity for entity in near if resemblance.is_spelt_out(name, entity)]
             or [entity for entity in near if self._kind == "dataset" and resemblance.is_part_of(core, entity)]
         )
 

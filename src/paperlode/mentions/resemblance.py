@@ -3,7 +3,7 @@
 import re
 from difflib import SequenceMatcher
 
-from paperlode.catalogs.entity import Entity, common_words, is_ordinary, name_key
+from paperlode.catalogs.entity import Entity, is_ordinary, name_key
 from paperlode.mentions.abbreviations import long_form_start
 from paperlode.mentions.spellings import GENERIC_WORDS, MINOR_WORDS, core_name, initials, words_of
 
@@ -35,7 +35,7 @@ def is_spelt_out(long_form: str, entity: Entity) -> bool:
 def is_part_of(name: str, entity: Entity) -> bool:
     """The entity's name and then plain words: "KITTI odometry"."""
     first, _, rest = name.rpartition(" ")
-    while first and rest in common_words() and rest not in MINOR_WORDS:
+    while first and rest.isalpha() and rest.islower() and rest not in MINOR_WORDS:
         if name_key(first) in map(name_key, entity.names):
             return not entity.is_ambiguous(first)
         first, _, rest = first.rpartition(" ")

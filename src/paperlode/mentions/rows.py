@@ -1,6 +1,7 @@
 """The rows of a mention table."""
 
 import functools
+import re
 from bisect import bisect_right
 from collections.abc import Callable
 from typing import Any
@@ -11,6 +12,7 @@ from paperlode.mentions.tagging import Name, load_tagger
 from paperlode.resources import Resources
 from paperlode.text.document import Document
 
+_IN_ADDRESS = re.compile(r"(?://|www\.)\S*$")
 _SCORE_OF_LISTED_NAME = 0.5  # only the user's list speaks for it
 
 
@@ -32,16 +34,19 @@ def load_name_finder(resources: Resources) -> Callable[[Document], list[Name]]:
     tag, find_hits = load_tagger(resources), load_hit_finder(resources)
     if not resources.catalogs:
         return lambda document: document.once(tag)
-    return lambda document: _with_listed_names(document.once(tag), document.once(find_hits))
+    return lambda document: _with_listed_names(document.text, document.once(tag), document.once(find_hits))
 
 
-def _with_listed_names(names: list[Name], hits: list[Hit]) -> list[Name]:
+def _with_listed_names(text: str, names: list[Name], hits: list[Hit]) -> list[Name]:
     ends = [name.end for name in names]
     added: list[Name] = []
     for hit in hits:
         following = bisect_right(ends, hit.start)
         is_free = following == len(names) or hit.end <= names[following].start
-        if hit.from_user and not hit.ambiguous and is_free and (not added or added[-1].end <= hit.start):
+        is_clear = (
+            hit.from_user and not hit.ambiguous and not _IN_ADDRESS.search(text, max(hit.start - 60, 0), hit.start)
+        )
+        if is_clear and is_free and (not added or added[-1].end <= hit.start):
             added.append(Name(hit.start, hit.end, hit.kind, _SCORE_OF_LISTED_NAME))
     return sorted(names + added)
 

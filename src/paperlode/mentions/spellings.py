@@ -5,18 +5,19 @@ from collections.abc import Iterator
 
 from paperlode.catalogs.entity import name_key
 
-GENERIC_WORDS = {
-    "dataset": frozenset(
-        """archive benchmark benchmarks catalog catalogue challenge cohort collection corpora corpus data database
+_GENERIC = {
+    "dataset": """
+        archive benchmark benchmarks catalog catalogue challenge cohort collection corpora corpus data database
         databases dataset datasets db dev development images leaderboard portal product products reanalysis repository
-        set sets split study suite survey surveys test train training trainval val validation""".split()
-    ),
-    "software": frozenset(
-        """algorithm api app application code command environment framework language libraries library module package
+        set sets split study suite survey surveys test train training trainval val validation
+    """,
+    "software": """
+        algorithm api app application code command environment framework language libraries library module package
         packages pipeline platform plugin procedure program programme programming programs server software statistic
-        statistical statistics suite system tool toolbox toolkit tools web webserver""".split()
-    ),
+        statistical statistics suite system tool toolbox toolkit tools web webserver
+    """,
 }
+GENERIC_WORDS = {kind: frozenset(words.split()) for kind, words in _GENERIC.items()}
 MINOR_WORDS = frozenset(("a", "an", "and", "by", "for", "from", "in", "of", "on", "s", "the", "to", "with"))
 _MAKERS = (
     "IBM|Microsoft|MS|Adobe|Apache|Autodesk|ESRI|GNU|MathWorks|NCBI|NIH|QSR|BD|TIBCO|Wolfram|Bruker|Agilent|NVIDIA"

@@ -5,14 +5,15 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from paperlode.catalogs.entity import common_words
 from paperlode.text.document import Document
 from paperlode.text.urls import find_addresses
 
 Offsets = tuple[int, int]
 _VERSION = re.compile(
-    r"""(?:(?<![\d.])(?:(?<![A-Za-z])(?:R\ ?(?=20\d\d)|CS|X))?\d{1,8}(?:[.∙·_]\d+|\ \.\d+|[-–]\d+|\.[a-z]\b)*
+    r"""(?:(?<!\d)(?<!\d\.)(?:(?<![A-Za-z])(?:R\ ?(?=20\d\d)|CS|X))?\d{1,8}(?:[.∙·_]\d+|\ \.\d+|[-–]\d+|\.[a-z]\b)*
            (?:\.\ \d+(?=[.)]))?(?:[-.]?(?:alpha|beta|dev|rc)\d*|[A-Za-z]\d*(?![A-Za-z]))?
-       |\b(?:XP|Vista|NT|X|CC)\b)(?![%\d])""",
+       |\b(?:XP|Vista|NT|X|II|III|IV|CC(?!\ \(?\d))\b)(?![%\d])""",
     re.VERBOSE,
 )
 _CAPITALISED = (
@@ -67,6 +68,7 @@ def _versions_and_publishers(text: str, sentence: Offsets, names: Sequence[Offse
         Value(start + match.start(), start + match.end(), attribute, _tidy(match[0], attribute))
         for attribute, pattern in (("version", _VERSION), ("publisher", _PUBLISHER))
         for match in pattern.finditer(rest)
+        if attribute == "version" or (len(match[0]) > 1 and match[0].lower() not in common_words())
     ]
 
 

@@ -19,6 +19,7 @@ from paperlode.training.scoring import Counts, Scores
 from paperlode.training.span_files import read_examples
 
 _GENERIC_ENDINGS = ("dataset", "datasets", "data set", "data sets", "corpus", "corpora")
+_BUILT_IN = Resources()
 _RANKS = (1, 5, 10)
 
 
@@ -31,7 +32,7 @@ class Outcome(NamedTuple):
 
 
 def evaluate(
-    task: str, file: Path, model: Path | None, predictions: Path | None, resources: Resources = Resources()
+    task: str, file: Path, model: Path | None, predictions: Path | None, resources: Resources = _BUILT_IN
 ) -> dict[str, Scores]:
     if predictions:
         raise UsageError("Another system's predictions can be scored for datasets and software, but not for entities.")
@@ -72,7 +73,7 @@ def score_outcomes(outcomes: Sequence[Outcome], describer: Describer) -> dict[st
 
 
 def score_linking(outcomes: Sequence[Outcome]) -> Scores:
-    """Over gold names with an id. The recall of "detected" is the share found; that of "id", the share of those right."""
+    """Of gold names with an id, the recall of "detected" is the share found, and of "id" the share of those right."""
     scores = Scores(averaged=["id"])
     for paper, gold, mention in outcomes:
         if gold and gold.entity:

@@ -1,14 +1,17 @@
 """Great Expectations' Data Docs for a release: a page for each table over all shards, and one for each failure."""
 
-from collections import defaultdict
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from paperlode.expectations.gate import ephemeral_context
-from paperlode.expectations.results import Result, add_up
+from paperlode.expectations.results import Result, by_table
 
 _FAILURE_PAGES = 50
+_TRACKED_LOGO = re.compile(
+    r"https://great-expectations-web-assets[^\"']*"
+)  # its address tells the makers of each visit
 
 
 def build_data_docs(release: str, results: Mapping[tuple[str, str], list[Result]], folder: Path) -> None:
@@ -21,14 +24,13 @@ def build_data_docs(release: str, results: Mapping[tuple[str, str], list[Result]
         "site_section_builders": {"expectations": "None", "profiling": "None"},
     }
     context = ephemeral_context(data_docs_sites={"release": site})
-    by_table = defaultdict(list)
-    for (_, table), own in results.items():
-        by_table[table] += own
-    pages = {("all-shards", table): add_up(own) for table, own in by_table.items() if own}
+    pages = {("all-shards", table): own for table, own in by_table(results).items()}
     failed = [key for key, own in results.items() if not all(result.success for result in own)]
     for (shard, table), own in (pages | {key: results[key] for key in failed[:_FAILURE_PAGES]}).items():
         _add_page(context, release, shard, table, own)
     context.build_data_docs()
+    for page in folder.rglob("*.html"):
+        page.write_text(_TRACKED_LOGO.sub("data:,", page.read_text("utf-8")), "utf-8")
 
 
 def _add_page(context: Any, release: str, shard: str, table: str, results: list[Result]) -> None:

@@ -1,6 +1,6 @@
 """Validation results in a form that adds up over batches and shards."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
@@ -34,3 +34,11 @@ def add_up(results: Iterable[Result]) -> list[Result]:
         total.unexpected += result.unexpected
         total.examples = (total.examples + result.examples)[:_EXAMPLES]
     return list(totals.values())
+
+
+def by_table(results: Mapping[tuple[str, str], list[Result]]) -> dict[str, list[Result]]:
+    """From results by shard and table, the totals of each table that has rows."""
+    tables = dict.fromkeys(table for (_, table), own in results.items() if own)
+    return {
+        name: add_up(each for (_, table), own in results.items() if table == name for each in own) for name in tables
+    }

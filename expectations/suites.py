@@ -1,5 +1,6 @@
 """Each table's suite: what its schema declares, its own rules, and what the user adds."""
 
+import copy
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -35,12 +36,13 @@ def built_in_suite(table: Table) -> Iterator[Expectation]:
 
 def read_suite(path: Path) -> list[Expectation]:
     """The expectations in a file written from `suite.to_json_dict()`."""
-    import great_expectations as gx
+    from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
 
     try:
         expectations = json.loads(path.read_text("utf-8-sig"))["expectations"]
         listed = [{key: value for key, value in each.items() if key != "id"} for each in expectations]
-        gx.ExpectationSuite(name=path.stem, expectations=json.loads(json.dumps(listed)))
+        for expectation in listed:  # one by one, since a suite drops those that it does not know without an error
+            ExpectationConfiguration(**copy.deepcopy(expectation)).to_domain_obj()
     except Exception as error:  # Great Expectations raises many kinds
         cause = " ".join(str(error).split())[:200]
         raise UsageError(

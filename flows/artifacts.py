@@ -39,7 +39,6 @@ def show_outcome(outcome: Outcome) -> None:
             "failed": sum(not each.success for each in results),
         }
         for table, results in outcome.validation.items()
-        if results
     ]
     if rows and FlowRunContext.get():
         create_table_artifact(rows, key="paperlode-validation", description=f"Validation of release {name}")

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from prefect import Task, task
 from prefect.blocks.system import Secret
 from prefect.cache_policies import NO_CACHE
+from prefect.context import FlowRunContext, TaskRunContext
 from prefect.logging.handlers import APILogHandler
 
 from paperlode.errors import UsageError
@@ -19,6 +20,10 @@ R = TypeVar("R")
 
 class _RunLog(APILogHandler):
     """Sends the engine's log to the flow run or task run that it comes from."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if TaskRunContext.get() or FlowRunContext.get():
+            super().emit(record)
 
 
 def _load_secrets(block: str | None) -> dict[str, str]:
@@ -39,7 +44,6 @@ def run_context(secrets: str | None) -> Iterator[None]:
     if not any(isinstance(handler, _RunLog) for handler in logger.handlers):
         logger.addHandler(_RunLog())
         logger.setLevel(logging.INFO)
-        logger.propagate = False
     with using_secrets(_load_secrets(secrets)):
         yield
 

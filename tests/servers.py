@@ -54,10 +54,23 @@ def s3_server(folder, port, user="test"):
     """MinIO, or moto's server where MinIO is not installed."""
     url = f"http://127.0.0.1:{port}"
     if shutil.which("minio"):
-        command = ["minio", "server", folder / "data", "--address", f"127.0.0.1:{port}", "--certs-dir", folder / "certs"]
+        command = [
+            "minio",
+            "server",
+            folder / "data",
+            "--address",
+            f"127.0.0.1:{port}",
+            "--certs-dir",
+            folder / "certs",
+        ]
     else:
         command = [BIN / "moto_server", "-H", "127.0.0.1", "-p", port]
-    env = {"MINIO_UPDATE": "off", "MINIO_BROWSER": "off", "MINIO_ROOT_USER": user, "MINIO_ROOT_PASSWORD": "testtesttest"}
+    env = {
+        "MINIO_UPDATE": "off",
+        "MINIO_BROWSER": "off",
+        "MINIO_ROOT_USER": user,
+        "MINIO_ROOT_PASSWORD": "testtesttest",
+    }
     with background(*command, env=env):
         wait_until(lambda: answers(f"{url}/minio/health/cluster"))
         yield url

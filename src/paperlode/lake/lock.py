@@ -107,6 +107,12 @@ def _beat(release: Release, path: str, claim: Claim, done: threading.Event) -> N
             release.store.write(path, msgspec.json.encode(claim))
 
 
+def is_claimed(release: Release) -> bool:
+    """Whether a run may be at work. One on another machine is not known to be dead until a new run has watched it."""
+    claims = release.store.read_all(release.store.files(release.folder("_locks")))
+    return any(not _is_dead(msgspec.json.decode(content, type=Claim)) for content in claims if content)
+
+
 def ensure_held(release: Release, claim_path: str) -> None:
     if release.store.read(claim_path) is None:
         raise PaperlodeError(

@@ -9,7 +9,7 @@ from paperlode.lake.store import Store
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
 _DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)-?(0[1-9]|1[0-2])-?(0[1-9]|[12]\d|3[01])(?!\d)")
-_BOOKKEEPING = ("_manifests", "_staging", "_index", "_validation", "_rejects")
+_BOOKKEEPING = ("_manifests", "_staging", "_index", "_validation", "_rejects", "_metrics")
 
 
 def date_in(name: str) -> str | None:
@@ -103,7 +103,8 @@ class Release:
         """Remove every trace of a shard."""
         self.withdraw(key)
         self.unstage(key)
-        self.store.delete([self.rejects_path(key), *(self.validation_path(key, table) for table in TABLES)])
+        self.store.delete([self.rejects_path(key)])
+        self.store.delete_folder(f"{self.folder('_validation')}/results/{key}")
 
     def unstage(self, key: str) -> None:
         self.store.delete([self.staged_manifest_path(key)])

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from paperlode.lake.lock import is_claimed
 from paperlode.lake.manifests import ReleaseRecord
 from paperlode.lake.release import Release, existing_records, newest_complete
 from paperlode.lake.store import Store
@@ -29,7 +30,7 @@ def status_lines(store: Store, name: str | None) -> Iterator[str]:
 
 def _state(release: Release, record: ReleaseRecord) -> str:
     if record.state == "running":
-        return "running" if release.store.files(release.folder("_locks")) else "interrupted"
+        return "running" if is_claimed(release) else "interrupted"
     accepted = " (accepted)" if record.problems and record.state == "complete" else ""
     return f"{record.state}{accepted} since {record.finished_at[:16].replace('T', ' ')} UTC"
 

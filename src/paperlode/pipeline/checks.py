@@ -89,7 +89,7 @@ def drift(record: ReleaseRecord, previous: ReleaseRecord | None) -> Iterator[str
         return
     now, before = record.counts.papers, previous.counts.papers
     low, high = (factor * before for factor in VOLUME_RANGE)
-    if not low - CHANCE * math.sqrt(low) <= now <= high + CHANCE * math.sqrt(high + 1):
+    if not max(low - CHANCE * math.sqrt(low), min(before, 1)) <= now <= high + CHANCE * math.sqrt(high + 1):
         yield f"It has {now:,} papers, and release {previous.name} had {before:,}."
     if now and before:
         yield from _rate_drift(record.tables, previous.tables, now, before, previous.name)

@@ -41,7 +41,9 @@ def extract_shard(job: StageJob) -> Counts:
     if is_partial and not (old and manifest.has_same_papers(old)):  # the other tables are of other papers
         manifest = _stage(msgspec.structs.replace(job, parts=job.recipe.extractors), release, {})
     job.target.open().store.write(release.staged_manifest_path(job.shard.key), encode(manifest))
-    return manifest.counts
+    counts = manifest.counts
+    logger.info("%s papers and %s rejects in %.1f CPU seconds.", counts.papers, counts.rejects, manifest.cpu_seconds)
+    return counts
 
 
 def _stage(job: StageJob, release: Release, earlier_crashes: dict[str, Crash]) -> Manifest:

@@ -1,11 +1,9 @@
 """Gathering a release's validation results, and publishing them as Data Docs."""
 
-from collections import defaultdict
-
 import msgspec
 
 from paperlode.expectations.data_docs import build_data_docs
-from paperlode.expectations.results import Result, add_up
+from paperlode.expectations.results import Result, by_table
 from paperlode.pipeline.attachments import files_in
 from paperlode.pipeline.table_files import scratch_folder
 from paperlode.pipeline.target import Target
@@ -27,9 +25,6 @@ def write_data_docs(target: Target) -> dict[str, list[Result]]:
         build_data_docs(release.name, results, site)
         store.delete_folder(f"{folder}/data_docs/validations")
         for file in files_in(site):
-            if file.suffix not in (".otf", ".eot", ".woff", ".woff2", ".gif", ".png"):
+            if file.suffix in (".html", ".css"):  # the fonts and pictures beside them are 4 MB, and not needed
                 store.upload(file, f"{folder}/data_docs/{file.relative_to(site).as_posix()}")
-    by_table = defaultdict(list)
-    for (_, table), own in results.items():
-        by_table[table] += own
-    return {table: add_up(own) for table, own in by_table.items()}
+    return by_table(results)

@@ -27,7 +27,7 @@ _COLUMNS = {
 }
 _COLUMN_NAMES = column_names(_COLUMNS)
 _PAPERS_WITH_CODE = re.compile(r"https?://[^/]*paperswithcode\.com/dataset/([^/]+)/?")
-_STARTS_AS_JSON = re.compile(r"\s*(\{|\[\s*[{\]])")
+_STARTS_AS_JSON = re.compile(r'\s*(\{|\[\s*[{\]])|(.*\n){1,5}\{"')
 _NAME_SEPARATORS = re.compile(r"[|;\n]")
 
 
@@ -105,7 +105,7 @@ def _entity(record: Mapping[str, Any], place: str, built_in: bool) -> Entity:
 def _text(value: Any, place: str) -> str:
     if isinstance(value, list | dict):
         raise UsageError(f"{place}: expected text, but found {json.dumps(value)[:60]}.")
-    return "" if value is None else " ".join(str(value).split())
+    return "" if value is None else " ".join(str(value).replace("\0", " ").split())
 
 
 def _names(value: Any, place: str) -> tuple[str, ...]:

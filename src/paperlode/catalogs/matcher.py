@@ -141,7 +141,8 @@ def _running_sums(codes: NDArray[np.uint32]) -> NDArray[np.uint64]:
 
 def _opening_values(codes: NDArray[np.uint32]) -> NDArray[np.uint64]:
     """Added for the first character, which tells most anagrams apart."""
-    return _character_values().take(codes, mode="clip") >> _COUNT_BITS << (_COUNT_BITS + 7)
+    caseless = _character_values().take(codes, mode="clip") >> np.uint64(_COUNT_BITS)
+    return caseless << np.uint64(_COUNT_BITS + 7)
 
 
 @functools.cache

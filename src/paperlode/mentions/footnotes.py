@@ -22,7 +22,7 @@ class Footnotes(NamedTuple):
         """The offset of the footnote's number after the name that ends here, and that footnote's address."""
         marker = _MARKER.match(text, end) if self.by_number else None
         urls = self.by_number.get(marker[1], ()) if marker else ()
-        return (marker.start(1), *urls) if marker and len(urls) == 1 else None
+        return (marker.start(1), next(iter(urls))) if marker and len(urls) == 1 else None
 
     def named(self, name: str) -> str | None:
         """The one address that is called like the name."""

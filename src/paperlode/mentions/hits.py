@@ -2,20 +2,21 @@
 
 import functools
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from paperlode.catalogs.catalog import load_catalog
 from paperlode.catalogs.matcher import Matcher
 from paperlode.resources import Resources
 from paperlode.text.document import Document
 
+Kind = Literal["dataset", "software"]
 CATALOG_OF_KIND = {"dataset": "datasets", "software": "software"}
 
 
 class Hit(NamedTuple):
     start: int
     end: int
-    kind: str  # "dataset" or "software"
+    kind: Kind
     ambiguous: bool
     from_user: bool
 
@@ -28,7 +29,7 @@ def load_hit_finder(resources: Resources) -> Callable[[Document], list[Hit]]:
 @functools.cache
 def _load(resources: Resources) -> Callable[[Document], list[Hit]]:
     catalogs = {kind: load_catalog(name, resources) for kind, name in CATALOG_OF_KIND.items()}
-    kinds = {id(entity): kind for kind, catalog in catalogs.items() for entity in catalog}
+    kinds = {id(entity): cast(Kind, kind) for kind, catalog in catalogs.items() for entity in catalog}
     matcher = Matcher([entity for catalog in catalogs.values() for entity in catalog], acronyms=False)
 
     def find_hits(document: Document) -> list[Hit]:

@@ -46,7 +46,7 @@ def evaluate(
         "tagged names": lambda paper: [name[:3] for name in paper.document.once(find_names)],
         "gold names": lambda paper: [name[:3] for name in paper.names],
     }
-    measures = {}
+    measures: dict[str, Scores] = {}
     for source, names_of in sources.items():
         outcomes = [each for paper in papers for each in match_names(paper, names_of(paper), describer)]
         measures |= {f"{measure}, {source}": scores for measure, scores in score_outcomes(outcomes, describer).items()}

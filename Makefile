@@ -2,13 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV_INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
 
-.PHONY: demo test lint docs pins
+.PHONY: demo test lint serve docs pins
 
 demo: .venv/run.installed
 	$(BIN)/paperlode demo
 
 test: lint
 	$(BIN)/pytest
+
+serve: .venv/run.installed
+	PATH="$(CURDIR)/$(BIN):$$PATH" ./serve.sh
+
+docs: .venv/run.installed
+	$(BIN)/python docs/generate.py
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .

@@ -28,6 +28,9 @@ logger = logging.getLogger(__name__)
 WORKER_MEMORY = 2 << 30
 _ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "ARROW_IO_THREADS"), "1")
 _LOCAL_CONFIG = {
+    # Dask's own value hands memory back after every array, and the page faults cost more than the arithmetic.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 128 << 20,
+    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 32 << 20,
     "distributed.scheduler.allowed-failures": 1,  # `Cluster.map` gives a second chance, alone
     "distributed.worker.profile.enabled": False,  # it samples a hundred times a second
     "distributed.worker.memory.pause": False,  # nothing can be spilled, so a paused worker would never go on

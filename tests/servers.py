@@ -14,6 +14,21 @@ import httpx
 
 BIN = Path(sys.executable).parent
 
+# Nothing may reach beyond loopback: no cloud metadata address, no telemetry, no real S3 or Datasets API.
+TRIAL_ENVIRONMENT = {
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "AWS_ENDPOINT_URL": "http://127.0.0.1:9",
+    "AWS_ACCESS_KEY_ID": "test",
+    "AWS_SECRET_ACCESS_KEY": "testtesttest",
+    "AWS_CONFIG_FILE": os.devnull,
+    "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+    "PAPERLODE_S2_API_URL": "http://127.0.0.1:9",
+    "DO_NOT_TRACK": "1",
+    "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
+    "ORT_DISABLE_TELEMETRY": "1",
+    "GX_ANALYTICS_ENABLED": "false",
+}
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -73,4 +88,14 @@ def s3_server(folder, port, user="test"):
     }
     with background(*command, env=env):
         wait_until(lambda: answers(f"{url}/minio/health/cluster"))
+        yield url
+
+
+@contextmanager
+def prefect_server(home):
+    port = free_port()
+    url = f"http://127.0.0.1:{port}/api"
+    env = {"PREFECT_HOME": str(home), "PREFECT_API_URL": url}
+    with background(BIN / "prefect", "server", "start", "--host", "127.0.0.1", "--port", port, env=env):
+        wait_until(lambda: answers(f"{url}/health"))
         yield url

@@ -86,11 +86,9 @@ def _distinct(papers: str | Paper | Iterable[str | Paper]) -> Iterator[Paper]:
 
 def parse_references(strings: Iterable[str], *, model: Location | None = None) -> list[dict[str, Any]]:
     """For each reference string, its fields under the names of the `bibliography` table's columns."""
-    from paperlode.references import parser
+    from paperlode.references.parser import parse_references as parse
 
-    return parser.parse_references(
-        [strings] if isinstance(strings, str) else list(strings), Path(model) if model else None
-    )
+    return parse([strings] if isinstance(strings, str) else list(strings), Path(model) if model else None)
 
 
 def open(location: Location, release: str | None = None) -> "Lake":

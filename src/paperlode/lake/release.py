@@ -54,8 +54,12 @@ class Release:
         """No name here ends in .parquet, so that even `DEST/**/*.parquet` finds published rows alone."""
         return f"{self.folder('_staging')}/shards/{key}/{name}"
 
+    @property
+    def staged_manifests_folder(self) -> str:
+        return f"{self.folder('_staging')}/manifests"
+
     def staged_manifest_path(self, key: str) -> str:
-        return f"{self.folder('_staging')}/manifests/{key}.json"
+        return f"{self.staged_manifests_folder}/{key}.json"
 
     def work_path(self, name: str = "") -> str:
         """For what one run's tasks hand to each other."""
@@ -86,7 +90,7 @@ class Release:
         return self._manifests(self.folder("_manifests"))
 
     def staged(self) -> dict[str, Manifest]:
-        return self._manifests(f"{self.folder('_staging')}/manifests")
+        return self._manifests(self.staged_manifests_folder)
 
     def _manifests(self, folder: str) -> dict[str, Manifest]:
         paths = self.store.files(folder)

@@ -38,8 +38,9 @@ def _state(release: Release, record: ReleaseRecord) -> str:
 def _details(release: Release, record: ReleaseRecord) -> Iterator[str]:
     counts = record.counts
     published = len(release.store.files(release.folder("_manifests")))
-    staged = len(release.store.files(release.staged_manifest_path("").rpartition("/")[0]))
-    yield f"shards    {len(record.shards):,}: {published:,} published, {staged:,} staged, {len(record.failures):,} failed"
+    staged = len(release.store.files(release.staged_manifests_folder))
+    failed = len(record.failures)
+    yield f"shards    {len(record.shards):,}: {published:,} published, {staged:,} staged, {failed:,} failed"
     if record.stamp:
         yield (
             f"records   {counts.records:,}: {counts.papers:,} papers, {counts.rejects:,} rejects, "
@@ -59,6 +60,5 @@ def _shard_lines(release: Release, record: ReleaseRecord) -> Iterator[str]:
     published = release.published()
     for key, shard in sorted(record.shards.items(), key=lambda item: item[1].order):
         if manifest := published.get(key):
-            yield f"shard     {shard.location}: {manifest.tables['papers'].rows:,} papers, {manifest.counts.rejects:,} rejects"
-        else:
-            yield f"shard     {shard.location}: not published"
+            counts = f"{manifest.tables['papers'].rows:,} papers, {manifest.counts.rejects:,} rejects"
+        yield f"shard     {shard.location}: {counts if manifest else 'not published'}"

@@ -35,9 +35,11 @@ class Outcome:
         if not (self.shards_published or self.failures or (self.absent and self.is_pruning)):
             yield f"Nothing is new: all {self.shards_current:,} shards are up to date.{_age(record.name)}"
         else:
-            yield f"Shards: {self.shards_published:,} published, {self.shards_current:,} up to date, {len(self.failures):,} failed."
+            done = f"{self.shards_published:,} published, {self.shards_current:,} up to date"
+            yield f"Shards: {done}, {len(self.failures):,} failed."
         if self.papers_read:
-            yield f"Read {self.papers_read:,} papers in {self.seconds:.1f} s: {self.papers_read / self.seconds:,.1f} papers a second."
+            rate = self.papers_read / self.seconds
+            yield f"Read {self.papers_read:,} papers in {self.seconds:.1f} s: {rate:,.1f} papers a second."
         yield from _absence(self.absent, "Removed the rows of" if self.is_pruning else None)
         yield (
             f"Release {record.name} is {record.state}: {counts.records:,} records gave {counts.papers:,} papers, "
@@ -94,8 +96,8 @@ def dry_run_lines(plan: Plan, workers: int, *, is_pruning: bool) -> Iterator[str
     yield from _absence([shard.location for shard in plan.absent], "Would remove the rows of" if is_pruning else None)
     work = [_papers_in(step.shard) * (plan.recipe.selection.sample or 1) for step in plan.steps if step.parts]
     if work:
-        seconds = max(sum(work) / workers, max(work)) * SECONDS_A_PAPER
-        yield f"Estimate: about {sum(work):,.0f} papers, {timedelta(seconds=round(seconds))} on {workers} workers, start-up aside."
+        time = timedelta(seconds=round(max(sum(work) / workers, max(work)) * SECONDS_A_PAPER))
+        yield f"Estimate: about {sum(work):,.0f} papers, {time} on {workers} workers, start-up aside."
         if plan.carry:
             yield f"Less for each paper that is unchanged since release {plan.carry.release}."
 

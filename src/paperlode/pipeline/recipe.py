@@ -87,13 +87,14 @@ def make_recipe(settings: ExtractionSettings) -> Recipe:
     if not 0 <= settings.max_reject_share <= 1:
         raise UsageError("--max-reject-share must be a fraction from 0 to 1.")
     ids = attach("ids", settings.ids) if settings.ids else None
+    ids_digest = digest(sorted(read_ids(local_path(ids)))) if ids else None
     return Recipe(
         extractors=tuple(extractor.name for extractor in select_extractors(settings.only or None)),
         catalogs=tuple(attach(*catalog_option(value)) for value in settings.catalogs or ()),
         models=tuple(attach(*model_option(value)) for value in settings.models or ()),
         suites=tuple(attach(*split_option("--suite", value, TABLES)) for value in settings.suites or ()),
         ids=ids,
-        selection=Selection(ids and digest(sorted(read_ids(local_path(ids)))), settings.sample, settings.limit),
+        selection=Selection(ids_digest, settings.sample, settings.limit),
         max_reject_share=settings.max_reject_share,
         max_rejects=settings.max_rejects,
     )

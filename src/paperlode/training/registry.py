@@ -1,24 +1,34 @@
 """Where each task's evaluation and training recipe live. A module is imported only when it is called for."""
 
 import importlib
+import inspect
 from pathlib import Path
 from typing import Any
 
 from paperlode.errors import UsageError
+from paperlode.resources import Resources
 from paperlode.training.scoring import Scores
 
+Catalogs = tuple[tuple[str, Path], ...]
 PACKAGES = {
     "references": "references",
     "datasets": "mentions",
     "software": "mentions",
+    "entities": "entities",
     "sharing": "sharing",
     "sections": "sections",
 }
 
 
-def evaluate(task: str, file: Path, model: Path | None = None, predictions: Path | None = None) -> dict[str, Scores]:
+def evaluate(
+    task: str, file: Path, model: Path | None = None, predictions: Path | None = None, catalogs: Catalogs = ()
+) -> dict[str, Scores]:
     """The scores on a labelled file, by the name of the measure: of a model, or of another system's predictions."""
-    scores: dict[str, Scores] = _module(task, "evaluation").evaluate(task, file, model, predictions)
+    function = _module(task, "evaluation").evaluate
+    if catalogs and "resources" not in inspect.signature(function).parameters:
+        raise UsageError(f"The {task} task is scored without a catalogue. Leave out --catalog.")
+    options = {"resources": Resources(catalogs=catalogs)} if catalogs else {}
+    scores: dict[str, Scores] = function(task, file, model, predictions, **options)
     return scores
 
 

@@ -1,0 +1,1 @@
+"""Answers from a lake's tables: metric views, SQL and exports."""

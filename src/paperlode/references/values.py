@@ -1,0 +1,64 @@
+"""The text of a labelled span, as the value of a column."""
+
+import html
+import re
+
+from paperlode.catalogs.entity import common_words
+from paperlode.schemas.table import YEARS
+
+_BROKEN_WORD = re.compile(r"\b([^\W\d]+)[-‐\xad] (?!(?:and|or|to|und|oder)\b)(\w+)")
+_ESCAPE = re.compile(r"&(?:quot|apos|amp|lt|gt|#\d+);")
+_MARKUP = re.compile(r"</?(?:i|b|em|italic|bold|sub|sup)>")
+_PAIRS = ("()", "[]", "“”", '""', "«»", "„“")
+_EDGES = " ,;:."
+_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
+_RANGE = re.compile(r"([A-Za-z]{0,2})(\d{1,9}) ?[-‐‑–—−~]+(?: ?-)? ?([A-Za-z]{0,2})(\d{1,9})")
+
+
+def clean(text: str) -> str:
+    """Without line breaks and their hyphens, markup, and the punctuation around the value."""
+    text = " ".join(text.split())
+    if "- " in text or "‐ " in text or "\xad " in text:
+        text = _BROKEN_WORD.sub(_mend, text)
+    if "&" in text or "<" in text:
+        text = _MARKUP.sub("", _ESCAPE.sub(lambda escape: html.unescape(escape[0]), text))
+    text = text.strip(_EDGES)
+    return text if text[:1].isalnum() and text[-1].isalnum() else _unwrapped(text)
+
+
+def closing_mark(value: str, following: str) -> str:
+    """The bracket or quote just after a span, if the span holds the one that opens it."""
+    for opening, closing in _PAIRS:
+        if following == closing and (value.count(opening) - value.count(closing) * (opening != closing)) % 2:
+            return closing
+    return ""
+
+
+def year_of(date: str) -> int | None:
+    return next((year for year in map(int, _YEAR.findall(date)) if YEARS[0] <= year <= YEARS[1]), None)
+
+
+def page_range(pages: str) -> str:
+    """ "1123–31" is "1123-1131"."""
+    if not (match := _RANGE.fullmatch(pages)):
+        return pages
+    prefix, first, last_prefix, last = match.groups()
+    whole = first[: max(len(first) - len(last), 0)] + last
+    if prefix + first == last_prefix + last:
+        return prefix + first
+    return f"{prefix}{first}-{last_prefix or prefix}{whole if int(whole) >= int(first) else last}"
+
+
+def _mend(broken: re.Match[str]) -> str:
+    left, right = broken.groups()
+    words = common_words()
+    both_are_words = left.lower() in words and right in words and min(len(left), len(right)) > 2
+    is_compound = not right[0].islower() or left.isupper() or (both_are_words and (left + right).lower() not in words)
+    return f"{left}-{right}" if is_compound else left + right
+
+
+def _unwrapped(text: str) -> str:
+    for opening, closing in _PAIRS:
+        if text.startswith(opening) and text.endswith(closing) and closing not in text[1:-1]:
+            return text[1:-1].strip(_EDGES)
+    return text

@@ -1,0 +1,1 @@
+"""Labelled corpora made without annotators: synthetic reference strings, and weakly labelled dataset mentions."""

@@ -12,9 +12,10 @@ from paperlode.answers.database import Row
 from paperlode.report.wording import NO_YEAR, shortened
 
 FEW_PAPERS = 30
-_WIDTH, _HEIGHT, _ROW = 350, 190, 21
+PALE_YEARS = f"Years with fewer than {FEW_PAPERS} papers are pale: read little into them."
+_WIDTH, _HEIGHT, _ROW = 380, 180, 21
 _INK, _GREY = "#1d2733", "#55606e"
-LONGEST_LABEL = 24
+LONGEST_LABEL = 28
 _GAP = " "
 _STYLE = {
     "font": "Liberation Sans, Arial, Helvetica, sans-serif",
@@ -23,9 +24,14 @@ _STYLE = {
     "view": {"stroke": None},
     "legend": {"labelFontSize": 11, "labelColor": _INK},
     "axis": {
-        "labelFontSize": 11, "labelColor": _INK,
-        "titleFontSize": 11, "titleColor": _GREY, "titleFontWeight": "normal",
-        "gridColor": "#e6e9ed", "domainColor": "#b8c0c9", "tickColor": "#b8c0c9",
+        "labelFontSize": 11,
+        "labelColor": _INK,
+        "titleFontSize": 11,
+        "titleColor": _GREY,
+        "titleFontWeight": "normal",
+        "gridColor": "#e6e9ed",
+        "domainColor": "#b8c0c9",
+        "tickColor": "#b8c0c9",
     },
 }
 
@@ -159,7 +165,7 @@ def _names(**options: Any) -> alt.Axis:
 def _amounts(top: float, shares: bool) -> alt.Axis:
     if shares:
         return alt.Axis(format=".2~%", tickCount=4)
-    return alt.Axis(format="~s", tickCount=max(1, min(4, int(top))), tickMinStep=1)
+    return alt.Axis(labelExpr="format(datum.value, '~s')", tickCount=max(1, min(4, int(top))), tickMinStep=1)
 
 
 def _log_axis(top: int) -> dict[str, Any]:

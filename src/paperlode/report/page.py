@@ -14,9 +14,10 @@ from paperlode.lake.reading import Lake
 from paperlode.report import wording
 from paperlode.report.headlines import headlines
 from paperlode.report.listing import LISTED
+from paperlode.report.pairs import together_section
 from paperlode.report.provenance import provenance
 from paperlode.report.sharing import sharing_section
-from paperlode.report.usage import kind_section, together_section
+from paperlode.report.usage import kind_section
 
 _DATA = Path(__file__).parent / "data"
 _CORPUS = """

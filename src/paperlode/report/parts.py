@@ -9,6 +9,7 @@ from paperlode.answers.database import Row
 from paperlode.report import charts
 from paperlode.report.listing import Listing
 from paperlode.report.wording import NOT_ANALYSED, fraction, interval, number, percent
+from paperlode.report.years import Years, year_label
 
 
 @dataclass(frozen=True)
@@ -54,3 +55,10 @@ def share_numbers(heading: str, rows: Sequence[Row]) -> Numbers:
 def share_figure(title: str, caption: str, heading: str, rows: list[Row], colours: charts.Colours, axis: str) -> Figure:
     drawn = [row | {"value": row["share"], "text": percent(row["share"])} for row in rows]
     return Figure(title, caption, charts.bars(drawn, colours, axis, shares=True), share_numbers(heading, rows))
+
+
+def trend_figure(title: str, caption: str, groups: list[Row], years: Years, colours: charts.Colours) -> Figure:
+    """A share in each year. The groups are rows of an indicator whose dimension is `year`."""
+    rows = [row | {"name": year_label(row["label"])} for row in groups]
+    svg = charts.shares_by_year(rows, years.labels, colours, "Share of the year's papers")
+    return Figure(title, caption, svg, share_numbers("Year", rows))

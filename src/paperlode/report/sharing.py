@@ -6,9 +6,10 @@ from paperlode.answers.cohort import dimension_of
 from paperlode.answers.database import Database, Row
 from paperlode.answers.views.papers import SHARING_FLAGS
 from paperlode.report import charts
-from paperlode.report.parts import Figure, Section, not_analysed, share_figure, share_numbers
+from paperlode.report.parts import Figure, Section, not_analysed, share_figure, share_numbers, trend_figure
 from paperlode.report.wording import counted, percent, shortened
-from paperlode.report.years import Years, chart_years, year_label
+from paperlode.report.years import Years, chart_years
+from paperlode.sharing.repositories import Repository, read_repositories
 
 _COLOURS = charts.COLOURS["sharing"]
 _GROUPS_DRAWN, _GROUPS_LISTED, _REPOSITORIES = 10, 100, 10
@@ -45,7 +46,7 @@ def sharing_section(database: Database) -> Section:
     ]
     introduction = (
         "What the papers say of their own data and code. Each paper counts once, and lines show 95% intervals. "
-        f"Years with fewer than {charts.FEW_PAPERS} papers are pale: read little into them."
+        f"{charts.PALE_YEARS}{years.note}"
     )
     return Section("sharing", title, introduction, figures)
 
@@ -57,11 +58,10 @@ def _overall(overall: dict[str, Row]) -> Figure:
 
 
 def _trend(database: Database, indicator: str, years: Years) -> Figure:
-    found = database.rows("FROM indicators WHERE dimension = 'year' AND indicator = ? ORDER BY label", indicator)
-    rows = [row | {"name": year_label(row["label"])} for row in found]
-    svg = charts.shares_by_year(rows, years.labels, _COLOURS, "Share of the year's papers")
-    caption = f"A paper counts if {SHARING_FLAGS[indicator][0].lower()}{SHARING_FLAGS[indicator][1:]}{years.note}"
-    return Figure(f"{_INDICATORS[indicator][0]}, by year", caption, svg, share_numbers("Year", rows))
+    rows = database.rows("FROM indicators WHERE dimension = 'year' AND indicator = ? ORDER BY label", indicator)
+    meaning = SHARING_FLAGS[indicator]
+    caption = f"A paper counts if {meaning[0].lower()}{meaning[1:]}"
+    return trend_figure(f"{_INDICATORS[indicator][0]}, by year", caption, rows, years, _COLOURS)
 
 
 def _groups(database: Database, dimension: str, noun: str, note: str = "") -> Figure:
@@ -97,8 +97,7 @@ def _cohort_groups(database: Database) -> Iterator[Figure]:
 
 def _repositories(database: Database, role: str, title: str, verb: str) -> Figure:
     rows = database.rows(
-        "SELECT repository AS name, * FROM repository_shares WHERE dimension = 'all' AND role = ? "
-        "ORDER BY numerator DESC, repository LIMIT ?",
+        "FROM repository_shares WHERE dimension = 'all' AND role = ? ORDER BY numerator DESC, repository LIMIT ?",
         *(role, _REPOSITORIES),
     )
     if not rows:
@@ -106,4 +105,12 @@ def _repositories(database: Database, role: str, title: str, verb: str) -> Figur
     caption = (
         f"Of the {counted(rows[0]['denominator'], 'paper')} found to {verb} a repository. A paper may use several."
     )
-    return share_figure(title, caption, "Repository", rows, _COLOURS, "Share of those papers")
+    names = {each.key: _name_of(each) for each in read_repositories()}
+    named = [row | {"name": names.get(row["repository"], row["repository"].capitalize())} for row in rows]
+    return share_figure(title, caption, "Repository", named, _COLOURS, "Share of those papers")
+
+
+def _name_of(repository: Repository) -> str:
+    """The first of its names that fits beside a bar."""
+    names = (*repository.names[:1], *repository.acronyms, *repository.names[1:])
+    return next((name for name in names if len(name) <= charts.LONGEST_LABEL), repository.key)

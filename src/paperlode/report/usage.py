@@ -1,13 +1,13 @@
-"""The parts on software and on datasets, which are alike, and the one on both."""
+"""The parts on software and on datasets, which are alike."""
 
 from collections import Counter
 
 from markupsafe import Markup
 
-from paperlode.answers.database import Database, Row, leaders_sql
+from paperlode.answers.database import Database, Row
 from paperlode.report import charts
-from paperlode.report.listing import LISTED, listing
-from paperlode.report.parts import Figure, Numbers, Section, not_analysed, share_figure
+from paperlode.report.listing import listing
+from paperlode.report.parts import Figure, Numbers, Section, not_analysed, share_figure, trend_figure
 from paperlode.report.wording import NO_YEAR, NOUNS, counted, number, percent, shortened
 from paperlode.report.years import chart_years, year_label
 
@@ -44,48 +44,10 @@ def kind_section(database: Database, kind: str) -> Section:
         _most_named(entities.rows[:_BARS], kind),
         _most_cited(entities.rows[:_BARS], kind),
         *(draw(database, kind) for draw in (_newcomers, _top_ten, _by_year, _per_paper, _by_section, _funnel)),
+        _trend(database, kind, "use", f"Papers that use a named {NOUNS[kind]}"),
+        _trend(database, kind, "share_of_all", f"Papers that share a named {NOUNS[kind]}"),
     ]
     return Section(kind, _TITLES[kind], introduction, figures, entities)
-
-
-def together_section(database: Database) -> Section:
-    title = "Used together"
-    if len(database.rows("SELECT DISTINCT kind FROM mentions_by_year WHERE analysed > 0")) < len(NOUNS):
-        return not_analysed("together", title, *_EXTRACTORS.values())
-    pairs = f"""
-        WITH leaders AS ({leaders_sql(LISTED)})
-        FROM used_together
-        WHERE ('dataset', dataset_id) IN (SELECT (kind, entity_id) FROM leaders)
-            AND ('software', software_id) IN (SELECT (kind, entity_id) FROM leaders)"""
-    commonest = database.rows(f"{pairs} ORDER BY papers DESC, dataset_id, software_id LIMIT {_BARS}")
-    if not commonest:
-        return Section("together", title, "None found: no two papers use the same dataset with the same program.")
-    closest = database.rows(f"{pairs} ORDER BY papers >= 5 DESC, jaccard DESC, dataset_id, software_id LIMIT {_BARS}")
-    figures = [
-        _pairs(commonest, "papers", "The commonest pairs", "Popular names meet often by chance.", "Papers using both"),
-        _pairs(closest, "jaccard", "The closest pairs", "Pairs in at least five papers come first.", "Both, of either"),
-    ]
-    introduction = f"A dataset and a program that one paper uses, among the {LISTED} most named of each."
-    return Section("together", title, introduction, figures)
-
-
-def _pairs(rows: list[Row], measure: str, title: str, caption: str, axis: str) -> Figure:
-    is_share = measure == "jaccard"
-    bars = [
-        {
-            "name": f"{shortened(row['dataset_name'], 18)} + {shortened(row['software_name'], 16)}",
-            "value": row[measure],
-            "text": (percent if is_share else number)(row[measure]),
-        }
-        for row in rows
-    ]
-    cells = [
-        [row["dataset_name"], row["software_name"], number(row["papers"]), percent(row["jaccard"])] for row in rows
-    ]
-    svg = charts.bars(bars, charts.COLOURS["together"], axis, shares=is_share, longest=37)
-    return Figure(
-        title, caption, svg, Numbers(["Dataset", "Program", "Papers using both", "Of those using either"], cells)
-    )
 
 
 def _count_bars(rows: list[Row], column: str, kind: str) -> Markup:
@@ -196,3 +158,9 @@ def _funnel(database: Database, kind: str) -> Figure:
     rows = [steps[step] | {"name": name} for step, name in _STEPS.items()]
     caption = f"The funnel of the French Open Science Monitor, for named {NOUNS[kind]}s. Lines show 95% intervals."
     return share_figure("Use, create, share", caption, "Step", rows, charts.COLOURS[kind], "Share of papers")
+
+
+def _trend(database: Database, kind: str, step: str, title: str) -> Figure:
+    rows = database.rows("FROM funnel WHERE dimension = 'year' AND kind = ? AND step = ? ORDER BY label", kind, step)
+    years = chart_years(database)
+    return trend_figure(f"{title}, by year", charts.PALE_YEARS + years.note, rows, years, charts.COLOURS[kind])

@@ -92,3 +92,10 @@ def test_a_list_that_cannot_be_trusted_is_refused(saved, text, message):
 def test_a_missing_column_is_named_with_those_there_are(saved):
     with pytest.raises(UsageError, match=r"no column 'funder'\. It has: DOI, Institution"):
         read_id_list(saved("DOI,Institution\n10.1000/a,X\n"), ["funder"])
+
+
+def test_a_column_is_found_by_its_whole_header(saved):
+    path = saved("DOI;Funder, main\n10.1000/a;NIH\n")
+    assert read_id_list(path, ["funder, main"])[0].cells == {"funder, main": "NIH"}
+    with pytest.raises(UsageError, match="no header row with 'funder'"):
+        read_id_list(path, ["funder"])

@@ -2,6 +2,7 @@
 
 import functools
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -26,7 +27,7 @@ _ID_HEADERS = column_names(
 # These count only when no header is plainer: beside a DOI, "ID" is more often the number of the row.
 _VAGUE_HEADERS = (("doi", r"(.*[\W_])?dois?([\W_].*)?|di"), ("paper_id", "ids?|identifiers?"), ("doi", "url|link"))
 _LINES_ABOVE_IDS = 50
-_NO_ID = re.compile(r"\W*(n\W?a|nan|none|null|no doi|unknown)?\W*", re.IGNORECASE)
+_NO_ID = re.compile(r"\W*(n\W?a|nan|none|null|no doi|unknown)?\W*|#.*!", re.IGNORECASE)
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+|\d[.,]\d+E\d+", re.IGNORECASE)
 _NUMBER = re.compile(r"(\d{1,3}(?:[,.'\s]\d{3})+|\d+)(?:[.,]00?)?")
 _LABELLED = {
@@ -58,7 +59,7 @@ def read_id_list(path: Path, columns: Sequence[str] = ()) -> list[ListedPaper]:
     """The rows of the list, each with its ids and its cells in `columns`."""
     text = _read_text(path)
     headers, id_columns = _find_header(text)
-    if missing := [name for name in columns if header_key(name) not in map(header_key, headers)]:
+    if missing := [name for name in columns if header_key(name) not in header_key("".join(headers))]:
         remedy = f"It has: {', '.join(headers)}" if headers else "Add a header row that calls the ids DOI or corpus id"
         raise UsageError(f"{path} has no column {missing[0]!r}. {remedy}.")
     papers = list(_table_rows(text, path, id_columns, columns) if id_columns else _plain_rows(text, path))
@@ -93,7 +94,7 @@ def _id_columns(row: list[str]) -> dict[str, str]:
 
 def _table_rows(text: str, path: Path, id_columns: dict[str, str], columns: Sequence[str]) -> Iterator[ListedPaper]:
     names = {header_key(name): name for name in (*columns, *id_columns)}
-    for line, row in parse_table(text, str(path), dict.fromkeys(names.values(), ()), id_columns):
+    for line, row in parse_table(text, str(path), dict.fromkeys(names.values(), ()), names.values()):
         keys = (_key(row[header], kind, f"{path}, line {line}") for header, kind in id_columns.items())
         yield ListedPaper(line, tuple(filter(None, keys)), {name: row[names[header_key(name)]] for name in columns})
 
@@ -123,7 +124,9 @@ def _is_id(cell: str) -> bool:
 
 def _key(cell: str, kind: str, where: str) -> str:
     """The id in its one spelling, or "". `kind` says what a bare number is."""
-    cell = cell.lstrip("'=").strip('"')  # how spreadsheets are told to keep a number as text
+    cell = (
+        unicodedata.normalize("NFKC", cell).lstrip("'=").strip('"')
+    )  # how spreadsheets are told to keep a number as text
     if _ROUNDED.fullmatch(cell):
         raise UsageError(
             f"{where}: a spreadsheet has rounded an id to {cell}. Format the column as text and enter the ids again."

@@ -1,5 +1,6 @@
 """A cohort: the papers of a user's list, grouped by its columns."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,6 +57,6 @@ def _rows(papers: list[ListedPaper]) -> Iterator[tuple[int, tuple[str, ...], str
     for line, keys, cells in papers:
         yield line, keys, "all", "all"
         for column, cell in cells.items():
-            values = filter(None, (" ".join(value.split()) for value in cell.split(";")))
+            values = filter(None, (" ".join(value.split()) for value in unicodedata.normalize("NFC", cell).split(";")))
             labels = {spellings.setdefault((column, value.casefold()), value) for value in values}
-            yield from ((line, keys, dimension_of(column), label) for label in [*labels] or [None])
+            yield from ((line, keys, dimension_of(column), label) for label in labels or (None,))

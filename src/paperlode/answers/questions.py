@@ -41,7 +41,7 @@ def query(
     scope = Scope(lake=os.fspath(lake), release=release, cohort=os.fspath(cohort) if cohort else None, by=columns)
     with opened(scope) as database:
         rows = database.connection.sql(sql)
-        return pl.DataFrame() if rows is None else rows.pl()
+        return pl.DataFrame(None if rows is None else rows.to_arrow_table())
 
 
 def print_answer(settings: SqlSettings) -> None:

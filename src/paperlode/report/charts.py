@@ -158,8 +158,8 @@ def _labels(names: list[str], longest: int) -> list[str]:
     return labels
 
 
-def _names(**options: Any) -> alt.Axis:
-    return alt.Axis(**{"title": None, "ticks": False, "domain": False, "labelLimit": 230, "labelPadding": 5} | options)
+def _names(title: str | None = None, **options: Any) -> alt.Axis:
+    return alt.Axis(title=title, ticks=False, domain=False, labelLimit=260, labelPadding=5, **options)
 
 
 def _amounts(top: float, shares: bool) -> alt.Axis:

@@ -38,7 +38,7 @@ class Listing:
 
 
 def listing(database: Database, kind: str, total: int) -> Listing:
-    rows = [row | {"evidence": []} for row in database.rows(_LEADERS, kind)]
+    rows: list[Row] = [row | {"evidence": []} for row in database.rows(_LEADERS, kind)]
     _add_evidence(database, KINDS[kind], {row["entity_id"]: row for row in rows})
     return Listing(NOUNS[kind], total, rows, "bibliography" in database.lake.tables)
 

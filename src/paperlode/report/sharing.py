@@ -52,7 +52,7 @@ def sharing_section(database: Database) -> Section:
 
 
 def _overall(overall: dict[str, Row]) -> Figure:
-    rows = [overall[indicator] | {"name": name} for indicator, (name, _) in _INDICATORS.items()]
+    rows: list[Row] = [overall[indicator] | {"name": name} for indicator, (name, _) in _INDICATORS.items()]
     caption = f"Of {counted(rows[0]['denominator'], 'paper')} analysed. A paper may count under several."
     return share_figure("All years together", caption, "Indicator", rows, _COLOURS, "Share of papers")
 

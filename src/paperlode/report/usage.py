@@ -92,7 +92,9 @@ def _newcomers(database: Database, kind: str) -> Figure:
 
 
 def _top_ten(database: Database, kind: str) -> Figure:
-    rows = [row | {"column": year_label(row["year"])} for row in database.rows("FROM top_ten WHERE kind = ?", kind)]
+    rows: list[Row] = [
+        row | {"column": year_label(row["year"])} for row in database.rows("FROM top_ten WHERE kind = ?", kind)
+    ]
     years = chart_years(database, _RANKED_YEARS)
     shown = [row for row in rows if row["column"] in years.labels]
     points: Counter[str] = Counter()
@@ -117,7 +119,8 @@ def _top_ten(database: Database, kind: str) -> Figure:
 
 def _by_year(database: Database, kind: str) -> Figure:
     found = database.rows("FROM mentions_by_year WHERE kind = ?", kind)
-    rows, years = [row | {"name": year_label(row["year"])} for row in found], chart_years(database)
+    rows: list[Row] = [row | {"name": year_label(row["year"])} for row in found]
+    years = chart_years(database)
     series = {"mentions": "All mentions", "cited_mentions": "Formal citations"}
     cells = [[row["name"], *(number(row[column]) for column in ("analysed", *series))] for row in rows]
     return Figure(
@@ -146,7 +149,7 @@ def _per_paper(database: Database, kind: str) -> Figure:
 
 def _by_section(database: Database, kind: str) -> Figure:
     found = database.rows("FROM mentions_by_section WHERE kind = ?", kind)
-    rows = [row | {"name": row["section_class"].replace("_", " ").capitalize()} for row in found]
+    rows: list[Row] = [row | {"name": row["section_class"].replace("_", " ").capitalize()} for row in found]
     cells = [[row["name"], number(row["mentions"]), percent(row["share"])] for row in rows]
     caption = "Sections are classed by their headings and their place in the paper."
     numbers = Numbers(["Section", "Mentions", "Share"], cells)

@@ -33,9 +33,9 @@ def write_json_lines(rows: DuckDBPyRelation, out: BinaryIO) -> None:
 
 def write_json(rows: DuckDBPyRelation, out: BinaryIO) -> None:
     """One array, with an object a line."""
-    out.write(b"[")
     for index, frame in enumerate(frames(rows, flat=False)):
-        out.write((",\n" * bool(index) + frame.write_ndjson().rstrip("\n").replace("\n", ",\n")).encode())
+        objects = frame.write_ndjson().rstrip("\n").replace("\n", ",\n")
+        out.write(((",\n" if index else "[") + objects).encode())
     out.write(b"]\n")
 
 

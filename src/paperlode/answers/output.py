@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,30 +12,28 @@ from paperlode.lake.access import canonical, explaining, is_local
 from paperlode.lake.store import Store
 
 
-@contextmanager
-def output_file(location: str) -> Iterator[BinaryIO]:
+def output_file(location: str) -> AbstractContextManager[BinaryIO]:
     """A place that cannot be written fails on entry, before the work is done."""
-    with (_local if is_local(location) else _remote)(canonical(location)) as file:
-        yield file
+    if not is_local(location):
+        return _remote(canonical(location))
+    if Path(location).is_char_device() or Path(location).is_fifo():  # such as /dev/stdout, which must not be replaced
+        return Path(location).open("wb")
+    return _local(Path(canonical(location)))
 
 
 @contextmanager
-def _local(location: str) -> Iterator[BinaryIO]:
-    target = Path(location)
+def _local(target: Path) -> Iterator[BinaryIO]:
     if target.is_dir():
-        raise UsageError(f"{location} is a folder: name a file in it.")
-    is_device = target.exists() and not target.is_file()  # such as /dev/null, which must not be replaced
-    partial = target if is_device else target.with_name(f".{target.name}.{os.getpid()}.partial")
-    with explaining(location, "DEST"):
+        raise UsageError(f"{target} is a folder: name a file in it.")
+    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    with explaining(str(target), "DEST"):
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with partial.open("wb") as file:
                 yield file
-            if not is_device:
-                partial.replace(target)
+            partial.replace(target)
         finally:
-            if not is_device:
-                partial.unlink(missing_ok=True)
+            partial.unlink(missing_ok=True)
 
 
 @contextmanager

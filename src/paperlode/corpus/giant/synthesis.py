@@ -5,16 +5,16 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from paperlode.corpus.giant.glued import glue_newer, glue_older
 from paperlode.corpus.giant.marks import Labelled
 from paperlode.corpus.giant.noise import Noise, draw_number
 from paperlode.corpus.giant.records import Record
 from paperlode.corpus.giant.styles import Style, StyleError
+from paperlode.corpus.settings import Form
 from paperlode.training.span_files import Example
 
-Form = Literal["printed", "s2orc-older", "s2orc-newer"]
 STRINGS_IN_A_PART = 50_000
 
 
@@ -48,7 +48,7 @@ class Synthesis:
 
         The shuffled styles are dealt out to the records in turn, so that each is used equally often and read once.
         """
-        styles = random.Random(self.seed).sample(sorted(self.styles), len(self.styles))
+        styles = random.Random(self.seed).sample(self.styles, len(self.styles))
         each = self._strings_per_record
         examples, failures = [], Counter[str]()
         for place in range(part.group, len(styles), part.groups):

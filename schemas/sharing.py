@@ -13,6 +13,15 @@ AVAILABILITIES = (
     "not_applicable",
 )
 LINK_ROLES = ("created", "reused", "mentioned")
+SCOPES = ("discipline", "general")
+ACCESSES = ("open", "controlled")
+CUES = {
+    "cue_accession_word": 'the word "accession"',
+    "cue_accession_pattern": "one of the repository's accessions",
+    "cue_url": "a URL",
+    "cue_lexical": "wording that often reports a deposit (the high-recall rule)",
+    "cue_precise": "wording that nearly always reports a deposit (the high-precision rule)",
+}
 
 SHARING_STATEMENTS = Table(
     "sharing_statements",
@@ -41,7 +50,14 @@ DATA_LINKS = Table(
         Column("role", TEXT, "Whether the paper made the data.", required=True, values=LINK_ROLES),
         *OFFSETS,
         Column("sentence", TEXT, "The sentence that best supports the role.", required=True),
-        score("The probability that `role` is right."),
+        score("The probability that the paper made the data if `role` is `created`, and else that it did not."),
+        Column("subject", TEXT, "What the record holds.", required=True, values=("data", "code", "other")),
+        Column("scope", TEXT, "Whom the repository serves.", required=True, values=SCOPES),
+        Column("access", TEXT, "Whether the repository's data need permission.", required=True, values=ACCESSES),
+        *(
+            Column(name, BOOLEAN, f"Whether the paper's windows around this repository hold {what}.", required=True)
+            for name, what in CUES.items()
+        ),
     ),
     key=("paper_id", "repository", "accession"),
 )
@@ -56,7 +72,8 @@ DATA_SHARING = Table(
         Column("shares_data", BOOLEAN, "Whether its own data are in a repository.", required=True),
         Column("reuses_data", BOOLEAN, "Whether it uses data from a repository or a third party.", required=True),
         Column("shares_code", BOOLEAN, "Whether its own code is online.", required=True),
-        Column("code_urls", TEXTS, "The addresses of that code."),
+        Column("data_urls", TEXTS, "The addresses of its own data."),
+        Column("code_urls", TEXTS, "The addresses of its own code."),
         score("The probability that it shares its own data."),
     ),
     key=("paper_id",),

@@ -1,0 +1,1 @@
+"""Who shares their own data and code, where, and under which accession."""

@@ -1,0 +1,49 @@
+"""The sentences that may be statements of availability, and their features."""
+
+import re
+from collections.abc import Collection
+
+from paperlode.sharing.passages import Passage
+from paperlode.sharing.reading import Reading
+from paperlode.sharing.wording import Wording, describe, read_words
+
+_SAYS_WHERE = re.compile(
+    r"avail-? ?able|accessible|accessed|deposit|request|upload|download|archived|releas|posted|shar(?:e|ed|ing)\b"
+    r"|be (?:found|obtained)|open.source|github|gitlab|bitbucket|source data|no (?:new )?data|data are (?:pro|incl)"
+)
+_OF_WHAT = re.compile(
+    r"\b(?:data|codes?\b|script|software|implementation|corpus|corpora|annotations|package|toolkit|toolbox|program"
+    r"|tools?\b|pipeline|library|system\b|models?\b|sequences|reads|coordinates|source\b|lexicon|files\b|resource)"
+    r"|git(?:hub|lab)|bitbucket"
+)
+_SUBJECTS = {"DATA": "data", "CODE": "code"}
+_CODE_AFTER_DATA = re.compile(r"\bdata (?:analysis|analyses|processing|preprocessing|cleaning|collection)\b")
+
+
+def is_candidate(reading: Reading, passage: Passage) -> bool:
+    if passage.zone:
+        return any(map(str.isalpha, reading.text[passage.start : passage.end]))
+    if passage.kind in ("table", "reference"):
+        return False
+    sentence = reading.text[passage.start : passage.end].lower()
+    return bool(_SAYS_WHERE.search(sentence) and (passage.hits or _OF_WHAT.search(sentence)))
+
+
+def gate_features(reading: Reading, passage: Passage) -> set[str]:
+    """For telling the authors' word on their own data or code from all other talk of availability."""
+    wording = reading.wording(passage)
+    features = describe(wording)
+    features.add(f"length {min(len(wording.words) // 12, 4)}")
+    features.update(f"opens {word}" for word in wording.words[:1])
+    features.update(f"heading {concept}" for concept in read_words(passage.heading, 0, 80).concepts)
+    if passage.kind in ("abstract", "back_matter", "caption"):
+        features.add(f"in {passage.kind}")
+    return features
+
+
+def named_subjects(wording: Wording) -> Collection[str]:
+    """Which of data and code the words name. "Data analysis scripts" names code alone."""
+    concepts = wording.concepts
+    if "CODE" in concepts and concepts.count("DATA") <= len(_CODE_AFTER_DATA.findall(" ".join(wording.words))):
+        return ["code"]
+    return [subject for concept, subject in _SUBJECTS.items() if concept in concepts]

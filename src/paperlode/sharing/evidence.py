@@ -1,0 +1,131 @@
+"""Each place where a paper points to a repository, with the features that tell a deposit from reuse."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import pairwise, zip_longest
+from typing import NamedTuple
+
+from paperlode.sharing.passages import Hit, Passage
+from paperlode.sharing.reading import Reading
+from paperlode.sharing.repositories import Repository
+from paperlode.sharing.wording import CONCEPTS, VERBS, Wording, read_words
+
+LEFT, RIGHT = 30, 14  # words on each side that count
+LIST_GAP = 8  # characters between the accessions of one list
+_MARKS = frozenset(("<record>", "<repository>", "<controlled>"))
+_DATA_TITLE = re.compile(r"data (?:from|for)\b|replication data|supplement", re.I)
+
+
+class Evidence(NamedTuple):
+    hits: list[Hit]  # of one repository: a name, an accession, or a list of accessions
+    passage: Passage
+    clause: Wording
+    features: set[str]
+
+
+def gather_evidence(reading: Reading) -> list[Evidence]:
+    """In text order. A name beside one of its repository's accessions only says where that accession is."""
+    with_hits = [passage for passage in reading.passages if passage.hits]
+    deposits = _deposits_in_paper(reading, with_hits)
+    evidence = []
+    for passage, following in zip_longest(with_hits, with_hits[1:]):
+        numbered = {hit.repository for hit in passage.hits if hit.accession}
+        if following and following.before == (passage.start, passage.end) and _continues(reading, following):
+            numbered |= {hit.repository for hit in following.hits if hit.accession}
+        for hits in _lists([hit for hit in passage.hits if hit.accession or hit.repository not in numbered]):
+            evidence.append(_weigh(reading, passage, hits, deposits.get(hits[0].repository, "")))
+    return evidence
+
+
+def _continues(reading: Reading, passage: Passage) -> bool:
+    """Whether the passage only lists accessions, leaving it to the sentence before to say what was done."""
+    return not {"DEPOSIT", "OBTAIN", "USE"}.intersection(reading.wording(passage).concepts)
+
+
+def _lists(hits: list[Hit]) -> Iterator[list[Hit]]:
+    run: list[Hit] = []
+    for hit in hits:
+        if run and (hit.repository is not run[-1].repository or hit.start - run[-1].end > LIST_GAP):
+            yield run
+            run = []
+        run.append(hit)
+    if run:
+        yield run
+
+
+def _deposits_in_paper(reading: Reading, passages: list[Passage]) -> dict[Repository, str]:
+    """For each repository that a sentence deposits in: whether an accession came with that."""
+    deposits: dict[Repository, str] = {}
+    for passage in passages:
+        if passage.kind not in ("table", "reference") and {"deposited", "submitted"} & {
+            *reading.wording(passage).words
+        }:
+            for hit in passage.hits:
+                if hit.accession or hit.repository not in deposits:
+                    deposits[hit.repository] = "numbered" if hit.accession else "unnumbered"
+    return deposits
+
+
+def _weigh(reading: Reading, passage: Passage, hits: list[Hit], deposit: str) -> Evidence:
+    first = hits[0]
+    clauses = reading.clauses(passage)
+    clause = clauses[bisect_right([each.offsets[0] for each in clauses[1:]], first.start)]
+    form = "name" if first.accession is None else "record"
+    place = passage.kind if passage.kind in ("table", "caption", "reference") else "text"
+    features = {f"{form} in {place}", f"{form} of {first.repository.scope}"}
+    if passage.kind == "reference":
+        return Evidence(hits, passage, clause, features | _reference_features(reading, passage))
+    features |= _clause_features(clause, hits, form)
+    if deposit and "DEPOSIT" not in features:
+        features.add(f"deposit elsewhere, {deposit}, {form} in {place}")
+    if len(hits) > 3:
+        features.add("long list")
+    if passage.zone:
+        features |= {"zone", f"zone {form}"}
+    features.update(f"heading {concept}" for concept in read_words(passage.heading, 0, 80).concepts)
+    if not {"DEPOSIT", "OBTAIN", "USE"} & features:
+        before = reading.wording_before(passage).concepts
+        features.update(f"before {concept}" for concept in before)
+        if "DEPOSIT" in before and {"REPOSITORY", "CONTROLLED"}.intersection(before):
+            features.add("follows a deposit")
+    return Evidence(hits, passage, clause, features)
+
+
+def _clause_features(clause: Wording, hits: list[Hit], form: str) -> set[str]:
+    first, last = bisect_left(clause.offsets, hits[0].start), bisect_right(clause.offsets, hits[-1].start)
+    left, right = clause.words[max(first - LEFT, 0) : first], clause.words[last : last + RIGHT]
+    before = [CONCEPTS[word] for word in left if word in CONCEPTS and word not in _MARKS]
+    after = [CONCEPTS[word] for word in right if word in CONCEPTS and word not in _MARKS]
+    verb = next((each for each in [*reversed(before), *after] if each in VERBS), "no verb")
+    features = {*left, *right, *before, *after, f"verb {verb}", f"{form} with {verb}"}
+    features.update(map(" ".join, pairwise([*left[-14:], "<here>", *right[:4]])))
+    features.update(f"{concept} with {verb}" for concept in {*before, *after})
+    features.update(map(">".join, pairwise([*before, "<here>", *after[:2]])))
+    return features - _MARKS
+
+
+def _reference_features(reading: Reading, entry: Passage) -> set[str]:
+    """A paper's own data are cited under much the same title and authors as the paper's."""
+    words = {word for word in reading.wording(entry).words if len(word) > 3 and word not in CONCEPTS}
+    overlap = len(words & reading.opening_words) / max(len(words), 5)
+    features = {f"overlap above {level}" for level in (0.3, 0.45, 0.6) if overlap > level}
+    if _DATA_TITLE.search(reading.text, entry.start, entry.end):
+        features.add("titled as a paper's data")
+    return features
+
+
+def gather_citing_evidence(reading: Reading, found: list[Evidence]) -> Iterator[Evidence]:
+    """For a record in the bibliography, the statements that cite its entry: "Data are in Dryad [41]"."""
+    in_entries = {each.passage.start: each for each in found if each.passage.kind == "reference"}
+    if not in_entries:
+        return
+    paper = reading.document.paper
+    by_id = {entry.ref_id: in_entries[entry.start] for entry in paper.entries if entry.start in in_entries}
+    for citation in paper.citations:
+        cited = by_id.get(citation.ref_id or "")
+        if cited and (passage := reading.passage_at(citation.start)) and passage.kind != "table":
+            hits = [hit._replace(start=citation.start, end=citation.end) for hit in cited.hits]
+            evidence = _weigh(reading, passage, hits, "")
+            if {"AVAILABLE", "DEPOSIT"} & evidence.features and "DATA" in evidence.features:
+                yield evidence

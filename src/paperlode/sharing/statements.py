@@ -1,0 +1,107 @@
+"""Statements of availability: which sentences are such, what each is about, and what it says."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from paperlode.sharing.candidates import gate_features, is_candidate, named_subjects
+from paperlode.sharing.links import CREATED, Link, Place, subject_of
+from paperlode.sharing.model import SharingModel
+from paperlode.sharing.passages import Passage
+from paperlode.sharing.reading import Reading
+from paperlode.sharing.wording import Wording, describe
+from paperlode.text.urls import Address
+
+NOTHING = "nothing"  # the class of a sentence that says nothing of availability
+IN_REPOSITORY = ("open_repository", "controlled_repository")
+_FOOTNOTE_MARK = re.compile(
+    r"[a-z)][.,]? ?(\d{1,2}) ?[.,]?$|(?:available|online|release[d]?|code|data)[.,]? ?(\d{1,2})\b"
+)
+
+
+class Statement(NamedTuple):
+    passage: Passage
+    subject: str
+    availability: str
+    score: float
+    addresses: list[Address]
+    wording: Wording  # the part of the sentence that is about the subject
+    implied: bool = False  # the subject is the heading's, and the sentence names another
+
+
+def find_statements(reading: Reading, model: SharingModel, links: Sequence[Link]) -> list[Statement]:
+    deposits: dict[Passage, list[Place]] = {}
+    for place in (place for link in links if link.role == "created" for place in link.places):
+        if place.created >= CREATED and subject_of(place) != "other":
+            deposits.setdefault(place.evidence.passage, []).append(place)
+    statements = [
+        statement
+        for passage in reading.passages
+        if _is_statement(reading, model, passage, passage in deposits)
+        for statement in _classify(reading, model, passage, deposits.get(passage, []))
+    ]
+    return sorted([*statements, *_implied(statements)], key=lambda each: (each.passage.start, each.subject != "data"))
+
+
+def _is_statement(reading: Reading, model: SharingModel, passage: Passage, has_deposit: bool) -> bool:
+    if has_deposit and passage.kind not in ("table", "reference"):
+        return True
+    if not is_candidate(reading, passage):
+        return False
+    return bool(passage.zone) or model.gate.predict(gate_features(reading, passage))[0] == "statement"
+
+
+def _classify(reading: Reading, model: SharingModel, passage: Passage, deposits: list[Place]) -> Iterator[Statement]:
+    for subject, wording in subject_parts(reading, passage, deposits).items():
+        odds = model.availability.probabilities(describe(wording))
+        availability = max(odds, key=odds.__getitem__)
+        score = odds[availability]
+        own = [place for place in deposits if subject_of(place) == subject]
+        if own and availability != "future" and (availability in IN_REPOSITORY or any(p.hit.accession for p in own)):
+            best = max(own, key=lambda place: (place.hit.repository.access == "open", place.created))
+            availability, score = f"{best.hit.repository.access}_repository", best.created
+        if availability != NOTHING:
+            yield Statement(passage, subject, availability, score, _addresses(reading, passage, wording), wording)
+
+
+def subject_parts(reading: Reading, passage: Passage, deposits: Sequence[Place] = ()) -> dict[str, Wording]:
+    """Each subject of the sentence, with its own clauses where data and code have different ones."""
+    whole, clauses = reading.wording(passage), reading.clauses(passage)
+    subjects = {*named_subjects(whole), *map(subject_of, deposits)} or _unnamed_subjects(passage, whole)
+    parts = {}
+    for subject in sorted(subjects):
+        own = [clause for clause in clauses if subject in named_subjects(clause)] if len(subjects) > 1 else []
+        words, offsets = ([item for clause in own for item in clause[field]] for field in (0, 1))
+        parts[subject] = Wording(words, offsets) if own else whole  # type: ignore[arg-type]
+    return parts
+
+
+def _unnamed_subjects(passage: Passage, wording: Wording) -> set[str]:
+    if "MATERIAL" in wording.concepts and "ARTICLE" not in wording.concepts:
+        return set()
+    if passage.zone and "<code_host>" not in wording.words:
+        return set(passage.zone.subjects[:1])
+    return {"code"} if passage.addresses and not passage.hits else {"data"} if passage.hits else set()
+
+
+def _implied(statements: Sequence[Statement]) -> list[Statement]:
+    """Where the whole answer to "Data availability" speaks of code, that is also the answer for the data."""
+    if any(statement.subject == "data" for statement in statements):
+        return []
+    asked = [each for each in statements if each.passage.zone and each.passage.zone.subjects == ("data",)]
+    return [statement._replace(subject="data", implied=True) for statement in asked]
+
+
+def _addresses(reading: Reading, passage: Passage, wording: Wording) -> list[Address]:
+    """Those in the subject's part of the sentence, or else in the footnote or the next sentence that it points to."""
+    offsets = set(wording.offsets)
+    if passage.addresses:
+        return [address for address in passage.addresses if address.start in offsets]
+    following = reading.passage_at(passage.end + 1)
+    if following and following.addresses and following.addresses[0].start <= following.start + 3:
+        return following.addresses[:1]
+    mark = _FOOTNOTE_MARK.search(reading.text, passage.start, passage.end) or re.compile(
+        r" ?(\d{1,2}) (?=[A-Z])|$"
+    ).match(reading.text, passage.end)
+    number = mark and mark.lastindex and mark[mark.lastindex]
+    return [reading.footnotes[number]] if number and number in reading.footnotes else []

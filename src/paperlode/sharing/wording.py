@@ -1,0 +1,122 @@
+"""A passage as words and concepts, which is all that the classifiers see: no letter case, and no commas."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from paperlode.sharing.addresses import is_code_host
+from paperlode.sharing.passages import Passage
+
+_LEXICON = {
+    "DATA": "data dataset datasets sequences reads coordinates corpus corpora annotations recordings measurements "
+    "datafiles metadata genotypes alignments spectra transcripts lexicon treebank statistics microarray microarrays",
+    "CODE": "code codes scripts script software implementation implementations package toolkit toolbox pipeline "
+    "program programs tool tools notebooks notebook library sourcecode syntax codebase plugin",
+    "MATERIAL": "materials stimuli preregistration preregistered preregistrations registered protocol protocols "
+    "questionnaire questionnaires plasmids reagents strains plan plans video videos demo preprint",
+    "OWN": "we our us this_study new newly novel original here herein generated produced reported presented",
+    "SUPPORT": "support supporting supports underlying underpinning reproduce replicate replication findings",
+    "DEPOSIT": "deposited deposit deposition submitted uploaded archived lodged posted stored released release share "
+    "shared hosted assigned placed distribute",
+    "OBTAIN": "downloaded retrieved obtained extracted taken acquired collected sourced derived gathered drawn came",
+    "USE": "used using use utilized utilised employed based searched search queried compared comparison aligned mapped "
+    "template replacement docked superimposed superposed blast against reference reanalyzed reanalysed adapted",
+    "PRIOR": "previously published existing previous prior earlier known others external third secondary originally "
+    "their his her et_al <citation>",
+    "AVAILABLE": "available accessible accessed found access downloadable download availability avail viewed",
+    "OPEN": "publicly publically freely openly public open free online",
+    "REQUEST": "request requests requested requesting contact contacting inquiries enquiries asking demand email",
+    "AUTHOR": "author authors corresponding correspondence investigator investigators <email>",
+    "NOT": "not no cannot unable none neither nor unavailable",
+    "FUTURE": "will would shall soon future intend planned pending once later upon_publication being",
+    "ARTICLE": "manuscript article paper text supplementary supplemental supplement appendix tables table figures "
+    "additional_file supporting_information source_data",
+    "INSIDE": "included within contained provided attached shown listed given",
+    "RESTRICT": "restrictions restricted privacy confidential confidentiality ethical consent legal sensitive "
+    "proprietary license licence controlled protected",
+    "APPLY": "application apply approval approved committee agreement permission qualified eligible criteria",
+    "LABEL": "accession accessions id ids identifier identifiers entry entries number numbers doi accession_code",
+    "STORE": "repository repositories archive database databases server portal website site page",
+    "REST": "other further additional remaining",
+    "INAPPLICABLE": "applicable n_a na",
+}
+CONCEPTS = {word: concept for concept, words in _LEXICON.items() for word in words.split()}
+CONCEPTS |= {mark: mark[1:-1].upper() for mark in ("<url>", "<code_host>", "<repository>", "<record>", "<controlled>")}
+VERBS = frozenset(("DEPOSIT", "OBTAIN", "AVAILABLE", "USE"))
+
+_WORD = re.compile(
+    r"""(?P<this_study>(?:this|(?:the\ )?(?:present|current))\ (?:study|work|research|publication|report|project)\b)
+    |(?P<et_al>et\ al\b)
+    |(?P<upon_publication>(?:up)?on\ (?:publication|acceptance)|(?:after|following)\ (?:\w+\ )?(?:publication|acceptance))
+    |(?P<accession_code>(?:(?<=accession\ )|(?<=pdb\ )|(?<=entry\ )|(?<=id\ )|(?<=access\ )|(?<=under\ ))codes?\b)
+    |(?P<additional_file>additional\ files?)|(?P<supporting_information>supporting\ (?:information|files?))
+    |(?P<source_data>source\ data)|(?P<n_a>n/a\b)|(?P<_email>[\w.]{1,40}@[\w.-]{1,60})
+    |(?P<_citation>\[\d[\d, -]{0,20}\]|(?:19|20)\d\d[a-z]?(?=[);]))
+    |[^\W\d_]+(?:-\ (?!and|or)[a-z]+)?|(?P<_number>\d+)|[;.]""",
+    re.VERBOSE,
+)
+_CLAUSE_OPENERS = frozenset((";", ".", "and", "but", "while", "whereas", "although", "however"))
+_AUXILIARIES = frozenset(("is", "are", "was", "were", "has", "have", "can", "will", "cannot", "may", "we"))
+
+
+class Wording(NamedTuple):
+    words: list[str]
+    offsets: list[int]
+
+    @property
+    def concepts(self) -> list[str]:
+        return [CONCEPTS[word] for word in self.words if word in CONCEPTS]
+
+    def clauses(self) -> list["Wording"]:
+        """Cut where a second statement begins: "reads were deposited in A | and the genome was taken from B"."""
+        cuts, has_verb, opener = [0], False, 0
+        for index, word in enumerate(self.words):
+            if has_verb and word in _CLAUSE_OPENERS and not (opener and word == "and"):
+                opener = index
+            elif word in _AUXILIARIES and opener:
+                if index - opener > 1 or word == "we" or self.words[opener] != "and":
+                    cuts.append(opener)
+                    has_verb = False
+                opener = 0
+            elif CONCEPTS.get(word) in ("DEPOSIT", "OBTAIN", "AVAILABLE"):
+                has_verb, opener = True, 0
+        return [Wording(self.words[a:b], self.offsets[a:b]) for a, b in pairwise([*cuts, len(self.words)])]
+
+
+def read_words(text: str, start: int, end: int) -> Wording:
+    words, offsets = [], []
+    lowered = text[start:end].replace("İ", "I").lower()  # the one letter whose lower case is longer
+    for match in _WORD.finditer(lowered):
+        name = match.lastgroup
+        if name is None:
+            words.append(match[0].replace("- ", "").replace("ﬁ", "fi"))
+        else:
+            words.append(f"<{name[1:]}>" if name[0] == "_" else name)
+        offsets.append(start + match.start())
+    return Wording(words, offsets)
+
+
+def read_passage(text: str, passage: Passage) -> Wording:
+    """The passage's words, with a mark in place of each address, repository and accession."""
+    marks = {each.start: (each.end, "<code_host>" if is_code_host(each) else "<url>") for each in passage.addresses}
+    for hit in passage.hits:
+        mark = "<record>" if hit.accession else "<repository>"
+        end = max(hit.end, marks.get(hit.start, (0, ""))[0])
+        marks[hit.start] = end, "<controlled>" if hit.repository.access == "controlled" else mark
+    whole, position = Wording([], []), passage.start
+    for start, (end, mark) in [*sorted(marks.items()), (passage.end, (passage.end, ""))]:
+        if start >= position:
+            part = read_words(text, position, start)
+            whole.words.extend([*part.words, mark] if mark else part.words)
+            whole.offsets.extend([*part.offsets, start] if mark else part.offsets)
+        position = max(position, end)
+    return whole
+
+
+def describe(wording: Wording) -> set[str]:
+    """Words, concepts, and pairs of each in order."""
+    words, concepts = [word for word in wording.words if word != "."], wording.concepts
+    features = {*words, *concepts, *map(" ".join, pairwise(words))}
+    for distance in (1, 2, 3):
+        features.update(map(">".join, zip(concepts, concepts[distance:], strict=False)))
+    return features

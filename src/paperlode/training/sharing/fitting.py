@@ -1,0 +1,37 @@
+"""Fitting the classifiers to bags of examples."""
+
+from collections.abc import Sequence
+
+from paperlode.models.linear import LinearClassifier
+from paperlode.sharing.model import SharingModel
+from paperlode.training.linear import train_linear
+from paperlode.training.sharing.examples import Bag
+
+STRENGTHS = {"role": 0.6, "gate": 1.0, "availability": 1.0}  # scikit-learn's C, chosen on the development sets
+ROUNDS = 2
+
+
+def fit(bags: Sequence[Bag]) -> SharingModel:
+    role, gate, availability = (
+        _fit([bag for bag in bags if bag.classifier == name], c) for name, c in STRENGTHS.items()
+    )
+    return SharingModel(role, gate, availability)
+
+
+def _fit(bags: Sequence[Bag], c: float) -> LinearClassifier:
+    """Learn from the bags of one example, then again with the likeliest example of each larger bag."""
+    chosen = [(bag.examples[0], bag) for bag in bags if len(bag.examples) == 1]
+    for _ in range(ROUNDS):
+        model = _train(chosen, c)
+        chosen = [(likeliest(model, bag), bag) for bag in bags]
+    return _train(chosen, c)
+
+
+def likeliest(model: LinearClassifier, bag: Bag) -> set[str]:
+    return max(bag.examples, key=lambda example: model.probabilities(example).get(bag.label, 0))
+
+
+def _train(chosen: Sequence[tuple[set[str], Bag]], c: float) -> LinearClassifier:
+    examples, bags = zip(*chosen, strict=True)
+    labels, weights = [bag.label for bag in bags], [bag.weight for bag in bags]
+    return train_linear(examples, labels, weights=weights, c=c, min_weight=0.02)

@@ -24,7 +24,7 @@ def store_release(location, *shards, name="default", **record):
     defaults = {
         "state": "complete",
         "finished_at": "2024-05-06T07:08:09+00:00",
-        "parts": {each.name: ["f1ngerpr1nt"] for each in EXTRACTORS if each.tables[0].name in tables},
+        "parts": {each.name: ["f1ngerpr1nt"] for each in EXTRACTORS if each.tables[-1].name in tables},
     }
     release.write_record(ReleaseRecord(name=name, counts=Counts(papers, papers), tables=tables, **defaults | record))
     return Lake(str(location), name)

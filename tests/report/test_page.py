@@ -39,7 +39,7 @@ def page(tmp_path_factory):
 
 def test_headlines_give_the_counts_and_the_interval(page):
     assert words(page.find_class("headlines")[0][0]) == (
-        "67% of papers say whether their data are available 4 of 6 95% interval: 30.0% to 90.3%"
+        "67% of papers say whether their data are available 4 of 6 95% CI 30.0–90.3%"
     )
 
 

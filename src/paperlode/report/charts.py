@@ -12,7 +12,7 @@ from paperlode.answers.database import Row
 from paperlode.report.wording import NO_YEAR, shortened
 
 FEW_PAPERS = 30
-PALE_YEARS = f"Years with fewer than {FEW_PAPERS} papers are pale: read little into them."
+SMALL_YEARS = f"Years with fewer than {FEW_PAPERS} papers have hollow dots: read little into them."
 _WIDTH, _HEIGHT, _ROW = 380, 180, 21
 _INK, _GREY = "#1d2733", "#55606e"
 LONGEST_LABEL = 28
@@ -54,18 +54,19 @@ def bars(
     rows: Sequence[Row], colours: Colours, axis: str, *, shares: bool = False, longest: int = LONGEST_LABEL
 ) -> Markup:
     """A bar of `value` with its `text` for each row, and a line from `low` to `high` where rows have them."""
+    top = max(row.get("high") or row["value"] or 0 for row in rows) or 1
     values = [
-        {"value": row["value"], "text": row["text"], "low": row.get("low"), "high": row.get("high"), "name": name}
-        | {"end": row.get("high") or row["value"] or 0}
+        # At the end of an interval, the text would be read as that end's value: it goes in a column instead.
+        {key: row.get(key) for key in ("value", "text", "low", "high")}
+        | {"name": name, "text_at": top * 1.04 if "high" in row else row["value"]}
         for row, name in zip(rows, _labels([row["name"] for row in rows], longest), strict=True)
     ]
-    top = max(value["end"] for value in values) or 1
     base = _chart(values).encode(y=alt.Y("name:N", sort=[value["name"] for value in values], axis=_names()))
     x = alt.X("value:Q", title=axis, scale=alt.Scale(domain=[0, top], nice=False), axis=_amounts(top, shares))
     layers = [
         base.mark_bar(color=colours.light, height=_ROW - 6).encode(x=x),
         base.mark_rule(color=colours.dark, strokeWidth=2).encode(x="low:Q", x2="high:Q"),
-        base.mark_text(align="left", dx=4, color=_INK).encode(x="end:Q", text="text:N"),
+        base.mark_text(align="left", dx=4, color=_INK).encode(x="text_at:Q", text="text:N"),
     ]
     return _svg(layers, _ROW * len(rows))
 
@@ -79,12 +80,13 @@ def shares_by_year(rows: Sequence[Row], years: list[str], colours: Colours, axis
     ]
     firm = [value["high"] for value in values if not value["few"]] or [value["high"] for value in values]
     top = min(1, 1.05 * max([0.01, *firm, *(value["share"] for value in values)]))
-    colour = alt.Color("few:N", scale=alt.Scale(domain=[False, True], range=list(colours)), legend=None)
-    base = _chart(values).encode(x=_year_axis(years), color=colour)
+    base = _chart(values).encode(x=_year_axis(years))
     y = alt.Y("share:Q", title=axis, scale=alt.Scale(domain=[0, top], clamp=True), axis=_amounts(top, True))
+    line = alt.when("datum.few").then(alt.value(colours.light)).otherwise(alt.value(colours.dark))
+    fill = alt.when("datum.few").then(alt.value("white")).otherwise(alt.value(colours.dark))
     layers = [
-        base.mark_circle(size=42, opacity=1).encode(y=y),
-        base.mark_rule(strokeWidth=1.5).encode(y="low:Q", y2="high:Q"),
+        base.mark_rule(strokeWidth=1.5).encode(y=alt.Y("low:Q", title=axis), y2="high:Q", color=line),
+        base.mark_point(size=34, opacity=1, stroke=colours.dark, strokeWidth=1.2).encode(y=y, fill=fill),
     ]
     return _svg(layers, _HEIGHT)
 
@@ -159,7 +161,7 @@ def _labels(names: list[str], longest: int) -> list[str]:
 
 
 def _names(title: str | None = None, **options: Any) -> alt.Axis:
-    return alt.Axis(title=title, ticks=False, domain=False, labelLimit=260, labelPadding=5, **options)
+    return alt.Axis(title=title, ticks=False, domain=False, labelLimit=210, labelPadding=5, **options)
 
 
 def _amounts(top: float, shares: bool) -> alt.Axis:

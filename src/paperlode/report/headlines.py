@@ -34,4 +34,4 @@ def _headline(topic: str, claim: str, row: Row) -> Headline:
     if not row["denominator"]:
         return Headline(topic, claim, None, [])
     left_out = [f"{row['not_analysed']:,} not analysed"] if row["not_analysed"] else []
-    return Headline(topic, claim, percent(row["share"]), [fraction(row), f"95% interval: {interval(row)}", *left_out])
+    return Headline(topic, claim, percent(row["share"]), [fraction(row), f"95% CI {interval(row)}", *left_out])

@@ -46,7 +46,7 @@ def sharing_section(database: Database) -> Section:
     ]
     introduction = (
         "What the papers say of their own data and code. Each paper counts once, and lines show 95% intervals. "
-        f"{charts.PALE_YEARS}{years.note}"
+        f"{charts.SMALL_YEARS}{years.note}"
     )
     return Section("sharing", title, introduction, figures)
 

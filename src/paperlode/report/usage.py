@@ -78,7 +78,7 @@ def _most_cited(rows: list[Row], kind: str) -> Figure:
 
 def _newcomers(database: Database, kind: str) -> Figure:
     dated = [year for year in chart_years(database).labels if year != NO_YEAR]
-    since = int(dated[-_RECENT_YEARS:][0]) if dated else 0
+    since = int(min(dated[1:][-_RECENT_YEARS:] or dated, default=0))
     rows = database.rows(
         "FROM newcomers WHERE kind = ? AND first_year >= ? ORDER BY papers DESC, mentions DESC, entity_id LIMIT ?",
         *(kind, since, _BARS),
@@ -166,4 +166,4 @@ def _funnel(database: Database, kind: str) -> Figure:
 def _trend(database: Database, kind: str, step: str, title: str) -> Figure:
     rows = database.rows("FROM funnel WHERE dimension = 'year' AND kind = ? AND step = ? ORDER BY label", kind, step)
     years = chart_years(database)
-    return trend_figure(f"{title}, by year", charts.PALE_YEARS + years.note, rows, years, charts.COLOURS[kind])
+    return trend_figure(f"{title}, by year", charts.SMALL_YEARS + years.note, rows, years, charts.COLOURS[kind])

@@ -29,7 +29,7 @@ def fraction(row: Row) -> str:
 
 
 def interval(row: Row) -> str:
-    return f"{row['low']:.1%} to {row['high']:.1%}" if row["denominator"] else "–"
+    return f"{100 * row['low']:.1f}–{row['high']:.1%}" if row["denominator"] else "–"
 
 
 def shortened(text: str, most: int) -> str:

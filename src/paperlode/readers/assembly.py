@@ -31,8 +31,9 @@ def assemble(paper_id: str | None, content: Content, metadata: Metadata) -> Pape
 
 
 def content_hash(paper: Paper) -> str:
-    """A hash of the text and its annotations. The id and the metadata play no part."""
-    content = msgspec.msgpack.encode((paper.text, paper.blocks, paper.headings, paper.citations, paper.entries))
+    """A hash of the text and its annotations, and of the DOI, by which a paper's links to itself are known."""
+    annotations = (paper.blocks, paper.headings, paper.citations, paper.entries)
+    content = msgspec.msgpack.encode((paper.text, annotations, paper.metadata.doi))
     return hashlib.sha256(content).hexdigest()[:32]
 
 

@@ -1,6 +1,5 @@
 """One text, put together from a source that keeps its paragraphs and references apart."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -10,7 +9,6 @@ from paperlode.readers.assembly import Content, assemble
 from paperlode.readers.layout import Part, PartKind, Pointer
 
 _SEPARATOR = "\n\n"
-_PROCEEDINGS = re.compile(r"\b(?:Conf|Workshop|Sympos|Congress|Meeting|Handbook|Proceedings of (?!the (?:Nat|Roy)))")
 
 
 class Passage(NamedTuple):
@@ -64,11 +62,6 @@ class Builder:
 def people(names: Iterable[tuple[str | None, str | None]]) -> list[dict[str, str | None]]:
     """From pairs of family and given name."""
     return [{"family": family or given, "given": family and given} for family, given in names if family or given]
-
-
-def venue_field(venue: str | None) -> dict[str, str | None]:
-    """For a source that does not say whether the venue is a journal."""
-    return {"booktitle" if venue and _PROCEEDINGS.search(venue) else "journal": venue}
 
 
 def page_range(*pages: Any) -> str | None:

@@ -11,6 +11,7 @@ import msgspec
 
 from paperlode.paper import Block, BlockKind, Entry, Heading
 from paperlode.text import back_matter
+from paperlode.text.sections.outline import split_number
 
 PartKind = BlockKind | Literal["skip", "section_end"]
 Pointer = tuple[int, str]  # where the text refers to a figure, table or footnote, and that part's `anchor`
@@ -19,7 +20,6 @@ CAPTION_LABEL = re.compile(
     r"(?:Supplementa\w+ )?(?:Fig(?:ure|ura)?s?|Tab(?:le|la|el)?|Scheme)\.? ?[A-Z]?[\dIVX]+\b", re.I
 )
 _LONGEST_HEADING = 250
-_HEADING_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,4}\.?|[IVX]{1,4}\.) +(?=[A-Z])")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -107,10 +107,7 @@ class _Layout:
             self.blocks.append(Block(start, end, kind, heading))
 
     def _add_heading(self, start: int, end: int, number: str | None = None) -> int:
-        words = " ".join(self.text[start:end].split())
-        if number is None and (numbered := _HEADING_NUMBER.match(words)):
-            number, words = numbered[1], words[numbered.end() :]
-        self.headings.append(Heading(words, number.rstrip(".") or None if number else None))
+        self.headings.append(split_number(Heading(" ".join(self.text[start:end].split()), number)))
         self._add_block(start, end, "heading", len(self.headings) - 1)
         return len(self.headings) - 1
 

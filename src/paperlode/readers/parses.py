@@ -7,9 +7,10 @@ from typing import Any
 from paperlode.paper import Citation, Metadata, Paper
 from paperlode.readers import values
 from paperlode.readers.annotations import to_marks
-from paperlode.readers.builder import Builder, Passage, page_range, people, venue_field
+from paperlode.readers.builder import Builder, Passage, page_range, people
 from paperlode.readers.layout import PartKind
 from paperlode.readers.values import Json
+from paperlode.references.kinds import venue_column
 
 _ROW_END, _CELL_END, _TAG = re.compile(r"</tr>"), re.compile(r"</t[dh]>"), re.compile(r"<[^<>]*>")
 
@@ -94,10 +95,11 @@ def _add_float(builder: Builder, anchor: str, figure: Json) -> None:
 
 def _add_entry(builder: Builder, ref_id: str, entry: Json) -> None:
     ids = {kind: _first(found) for kind, found in values.lower_keys(entry.get("other_ids")).items()}
+    venue = values.string(entry.get("venue"))
     fields = {
         "authors": people(map(_family_and_given, values.mappings(entry.get("authors")))),
         "title": values.string(entry.get("title")),
-        **venue_field(values.string(entry.get("venue"))),
+        venue_column(venue or ""): venue,
         "year": values.year(entry.get("year")),
         "volume": values.string(entry.get("volume")),
         "issue": values.string(entry.get("issue") or entry.get("issn")),  # `issn` holds the issue number

@@ -12,9 +12,8 @@ from prefect.artifacts import create_markdown_artifact
 from paperlode.corpus.dmdd import jobs as dmdd_jobs
 from paperlode.corpus.dmdd.statistics import Tally
 from paperlode.corpus.folder import CorpusFolder
-from paperlode.corpus.giant import jobs as giant_jobs
 from paperlode.corpus.settings import DmddSettings, GiantSettings
-from paperlode.errors import PaperlodeError
+from paperlode.errors import PaperlodeError, UsageError
 from paperlode.flows.cluster import Cluster
 from paperlode.flows.definition import settings_flow
 from paperlode.flows.progress import tracked
@@ -27,6 +26,10 @@ R = TypeVar("R")
 @settings_flow(GiantSettings, "corpus-giant")
 def giant(settings: GiantSettings) -> dict[str, Any]:
     """Print bibliographic records in many citation styles, as labelled reference strings."""
+    try:
+        from paperlode.corpus.giant import jobs as giant_jobs
+    except ModuleNotFoundError as error:
+        raise UsageError(f"This needs {error.name}. Install it with: pip install 'paperlode[train]'") from error
     folder = CorpusFolder(settings.out)
     with Cluster(settings) as cluster:
         jobs = giant_jobs.plan(dataclasses.replace(settings, out=folder.location), folder)

@@ -22,7 +22,7 @@ class CorpusFolder(Store):
     def claim(self, folders: Sequence[str], overwrite: bool) -> None:
         """Make sure that no file of another corpus stays among the new ones, and that nothing else is deleted."""
         self.check()
-        present = [name for name in self.children("") if not name.startswith(".")]
+        present = [name for name in self.children("") if not name.startswith(".") and name != "_partial"]
         if present and _MARKER not in present:
             raise UsageError(f"{self.location} holds other files: give --out an empty folder.")
         if SUMMARY in present and not overwrite:

@@ -14,8 +14,12 @@ _MENTIONS = pa.list_(pa.struct([*_OFFSETS, ("label", TEXT), ("entity", TEXT), ("
 
 REFERENCES = pa.schema(
     {
-        "doc": TEXT, "text": TEXT, "spans": pa.list_(pa.struct([*_OFFSETS, ("label", TEXT)])),
-        "style": TEXT, "type": TEXT, "printed_start": INTEGER,
+        "doc": TEXT,
+        "text": TEXT,
+        "spans": pa.list_(pa.struct([*_OFFSETS, ("label", TEXT)])),
+        "style": TEXT,
+        "type": TEXT,
+        "printed_start": INTEGER,
     }
 )
 SEQUENCES = pa.schema(
@@ -23,7 +27,10 @@ SEQUENCES = pa.schema(
 )
 PAPERS = pa.schema(
     {
-        "doc": TEXT, "text": TEXT, "spans": _MENTIONS, "datasets": TEXTS,
+        "doc": TEXT,
+        "text": TEXT,
+        "spans": _MENTIONS,
+        "datasets": TEXTS,
         "sections": pa.list_(pa.struct([*_OFFSETS, ("name", TEXT)])),
     }
 )

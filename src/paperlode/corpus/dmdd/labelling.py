@@ -11,7 +11,7 @@ from paperlode.paper import Block, Paper
 from paperlode.text.document import Document
 from paperlode.training.span_files import LabelledSpan
 
-SEPARATOR = "\n\n"
+_SEPARATOR = "\n\n"
 
 
 class Section(msgspec.Struct, gc=False):
@@ -46,7 +46,10 @@ class Labeller:
         candidates = [
             match
             for match in matches
-            if match.entity.id in own or document.sentence_around(match.start, match.end) in hit_sentences
+            if match.entity.id in own
+            or (
+                _is_credible(match, document.text) and document.sentence_around(match.start, match.end) in hit_sentences
+            )
         ]
         mentions = longest_matches(sorted(candidates, key=lambda m: (m.start, -m.end, m.entity.id not in own)))
         labelled = {mention.start for mention in mentions}
@@ -68,9 +71,14 @@ def running_text(paper: Paper) -> Paper:
     blocks, start = [], 0
     for block in kept:
         blocks.append(Block(start, start + block.end - block.start, block.kind, block.heading))
-        start = blocks[-1].end + len(SEPARATOR)
-    text = SEPARATOR.join(paper.text[block.start : block.end] for block in kept)
+        start = blocks[-1].end + len(_SEPARATOR)
+    text = _SEPARATOR.join(paper.text[block.start : block.end] for block in kept)
     return Paper(paper.id, text, blocks, paper.headings)
+
+
+def _is_credible(match: Match, text: str) -> bool:
+    """An ambiguous name must be spelled as the catalogue spells it: "SGD", but not "wild" for WILDS."""
+    return not match.ambiguous or text[match.start : match.end] in match.entity.base_names
 
 
 def _preference(match: Match) -> tuple[int, int, bool, int]:

@@ -12,17 +12,34 @@ from pylatexenc.latex2text import LatexNodes2Text
 from paperlode.errors import UsageError
 
 _TYPES = {
-    "article": "article-journal", "book": "book", "proceedings": "book", "booklet": "book", "online": "webpage",
-    "inproceedings": "paper-conference", "conference": "paper-conference", "unpublished": "manuscript",
-    "incollection": "chapter", "inbook": "chapter", "techreport": "report", "report": "report", "manual": "report",
+    "article": "article-journal",
+    "book": "book",
+    "proceedings": "book",
+    "booklet": "book",
+    "online": "webpage",
+    "inproceedings": "paper-conference",
+    "conference": "paper-conference",
+    "unpublished": "manuscript",
+    "incollection": "chapter",
+    "inbook": "chapter",
+    "techreport": "report",
+    "report": "report",
+    "manual": "report",
     **dict.fromkeys(("phdthesis", "mastersthesis", "thesis"), "thesis"),
 }
 _GENRES = {"phdthesis": "PhD thesis", "mastersthesis": "Master's thesis", "techreport": "Technical report"}
 _VARIABLES = {
     **dict.fromkeys(("journal", "journaltitle", "booktitle"), "container-title"),
     **dict.fromkeys(("organization", "institution", "school", "publisher"), "publisher"),
-    "address": "publisher-place", "location": "publisher-place", "series": "collection-title", "type": "genre",
-    "title": "title", "volume": "volume", "issue": "issue", "pages": "page", "edition": "edition",
+    "address": "publisher-place",
+    "location": "publisher-place",
+    "series": "collection-title",
+    "type": "genre",
+    "title": "title",
+    "volume": "volume",
+    "issue": "issue",
+    "pages": "page",
+    "edition": "edition",
 }
 _VERBATIM = ("doi", "url", "isbn", "issn", "pmid")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")

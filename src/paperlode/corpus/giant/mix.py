@@ -24,8 +24,14 @@ _SHARE_OF_TYPE = {
 }
 # Real references leave out much of what a record knows.
 _CHANCE_OF_OMISSION = {
-    "DOI": 0.6, "URL": 0.8, "ISBN": 0.5, "ISSN": 0.7, "issue": 0.2,
-    "collection-title": 0.4, "publisher-place": 0.3, "page": 0.07,
+    "DOI": 0.6,
+    "URL": 0.8,
+    "ISBN": 0.5,
+    "ISSN": 0.7,
+    "issue": 0.2,
+    "collection-title": 0.4,
+    "publisher-place": 0.3,
+    "page": 0.07,
 }
 _CHANCE_OF_OMISSION_BY_TYPE = {
     "article-journal": {"publisher": 0.9, "editor": 1.0},

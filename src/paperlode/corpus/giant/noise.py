@@ -15,8 +15,25 @@ Edit = tuple[int, int, str]  # text[start:end] becomes this
 _MARKERS = ("[{}]", "[{}]", "{}.", "{}.", "{}", "({})", "{})")
 _LINE_WIDTHS = (45, 95)
 _MISREADINGS = {
-    "l": "1I", "1": "lI", "I": "l1", "O": "0", "0": "O", "S": "5", "5": "S", "B": "8", "8": "B",
-    "e": "c", "c": "e", "h": "b", "u": "n", "n": "u", ",": ".", ".": ",", "rn": "m", "fi": "ﬁ", "fl": "ﬂ",
+    "l": "1I",
+    "1": "lI",
+    "I": "l1",
+    "O": "0",
+    "0": "O",
+    "S": "5",
+    "5": "S",
+    "B": "8",
+    "8": "B",
+    "e": "c",
+    "c": "e",
+    "h": "b",
+    "u": "n",
+    "n": "u",
+    ",": ".",
+    ".": ",",
+    "rn": "m",
+    "fi": "ﬁ",
+    "fl": "ﬂ",
 }
 _MISREADABLE = re.compile("|".join(map(re.escape, sorted(_MISREADINGS, key=len, reverse=True))))
 _INSIDE_A_WORD = re.compile(r"(?<=[^\W\d_]{2})(?=[a-z]{3})")

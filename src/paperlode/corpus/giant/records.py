@@ -32,7 +32,10 @@ _TEXT_LABELS = {
 _LABELS = {
     **_NAME_LABELS,
     **_TEXT_LABELS,
-    "issued": "date", "title-short": "title", "page-first": "pages", "citation-number": "marker",
+    "issued": "date",
+    "title-short": "title",
+    "page-first": "pages",
+    "citation-number": "marker",
 }
 _ARTICLE_LABELS = _LABELS | {"container-title": "journal", "container-title-short": "journal"}
 _INSTITUTIONAL_LABELS = _LABELS | {"publisher": "institution"}

@@ -15,10 +15,14 @@ from paperlode.corpus.giant.records import Record, clean
 from paperlode.errors import UsageError
 
 _CSL_TYPE_OF_CROSSREF = {
-    "journal-article": "article-journal", "proceedings-article": "paper-conference", "posted-content": "article",
+    "journal-article": "article-journal",
+    "proceedings-article": "paper-conference",
+    "posted-content": "article",
     **dict.fromkeys(("book-chapter", "book-section", "book-part"), "chapter"),
     **dict.fromkeys(("monograph", "edited-book", "reference-book", "proceedings"), "book"),
-    "dissertation": "thesis", "reference-entry": "entry-encyclopedia", "other": "document",
+    "dissertation": "thesis",
+    "reference-entry": "entry-encyclopedia",
+    "other": "document",
 }
 _JSON_START = re.compile(r'\s*(?:\[|\{\s*(?:"|$))')
 

@@ -13,8 +13,12 @@ from paperlode.training.span_files import Example, read_examples, read_json_line
 
 Format = Literal["jsonl", "conll", "bmes", "brat", "docbin", "label-studio"]
 SUFFIXES: dict[str, str] = {
-    "jsonl": ".jsonl.gz", "conll": ".conll", "bmes": ".bmes",
-    "brat": "", "docbin": ".spacy", "label-studio": ".json",
+    "jsonl": ".jsonl.gz",
+    "conll": ".conll",
+    "bmes": ".bmes",
+    "brat": "",
+    "docbin": ".spacy",
+    "label-studio": ".json",
 }
 _WRITERS: dict[str, Callable[[Path, Iterable[Example]], None]] = {
     "jsonl": write_examples,

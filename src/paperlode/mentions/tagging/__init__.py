@@ -3,7 +3,8 @@
 import functools
 from collections.abc import Callable
 
-from paperlode.mentions.tagging.names import Name
+from paperlode.mentions.hits import load_hit_finder
+from paperlode.mentions.tagging.names import Name, without_overlaps
 from paperlode.resources import Resources
 from paperlode.text.document import Document
 
@@ -13,4 +14,7 @@ __all__ = ["Name", "load_tagger"]
 @functools.cache
 def load_tagger(resources: Resources) -> Callable[[Document], list[Name]]:
     """A function from a paper to its names, in order and never overlapping. Share it through `Document.once`."""
-    return lambda document: []
+    find_hits = load_hit_finder(resources)
+    return lambda document: without_overlaps(
+        Name(hit.start, hit.end, hit.kind, 0.8) for hit in document.once(find_hits) if not hit.ambiguous
+    )

@@ -1,0 +1,1 @@
+"""Training and evaluation of the tagger that finds dataset and software names."""

@@ -22,7 +22,7 @@ _NOT_AN_ENTRY = re.compile(
     re.I,
 )
 _QUANTITY = re.compile(
-    r"\d\d+(?:[a-z]{1,2}|[A-Z])|\d(?:m?min|[kK]da|[kK]Da|KDA|mer|MER|UTR|utr|rpm|hrs|[mnup]ol|sec|day|[xX]\w\w|and|the"
+    r"\d\d+(?:[a-z]{1,2}|[A-Z])|\d(?:m?min|[kK]da|[kK]Da|KDA|mer|MER|UTR|utr|rpm|hrs|[mnup]ol|sec|day|x\w\w|XYT|XHA|XTY|and|the"
     r"|DOF|DEG|CPU|GPU|fps|ppm|MHz|GHz|kHz|keV)|\d+[Ee]\d+"
 )
 _SET_APART = re.compile(r"\s?[,;.()\[\]]|\s(?:and|or|for)\s|\s*$")
@@ -86,7 +86,7 @@ def _passes_unlabelled(text: str, match: re.Match[str], end: int, in_list: bool,
         return False
     letters = sum(map(str.isalpha, token))
     if in_table:
-        return letters >= 2 or token[2].isalpha()
+        return letters >= 2 or not token[1:3].isdigit()
     in_parentheses = text[match.start() - 1 : match.start()] == "("
     return (in_parentheses or token.isupper()) and (letters >= 2 or bool(_SET_APART.match(text, match.end(), end)))
 

@@ -11,7 +11,7 @@ _CODE_HOSTS = re.compile(
     r"//[^/]*(?:github|gitlab|bitbucket|sourceforge|code\.google|r-project\.org|pypi|bioconductor)"
 )
 _HOST_AND_PATH = re.compile(r"\w+://([^/?#:]*)(.*)")
-_VENUE = re.compile(r"(?<=[a-z0-9])[A-Z][a-z]{2,}.*|(?<=\d{3})(?:[a-z]{6,}|10\.\d{4,5}/).*")
+_VENUE = re.compile(r"(?<=[a-z0-9])[A-Z][a-z]{2,}.*|(?<=\d{3})10\.\d{4,5}/.*")
 # Prefixes below 10.4000 are nearly all publishers', and these are the large publishers and preprint servers above it.
 _FIRST_DATA_PREFIX = 4000
 _PUBLISHERS = frozenset(

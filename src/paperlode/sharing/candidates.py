@@ -17,7 +17,6 @@ _OF_WHAT = re.compile(
     r"|git(?:hub|lab)|bitbucket"
 )
 _SUBJECTS = {"DATA": "data", "CODE": "code"}
-_CODE_AFTER_DATA = re.compile(r"\bdata (?:analysis|analyses|processing|preprocessing|cleaning|collection)\b")
 
 
 def is_candidate(reading: Reading, passage: Passage) -> bool:
@@ -42,8 +41,5 @@ def gate_features(reading: Reading, passage: Passage) -> set[str]:
 
 
 def named_subjects(wording: Wording) -> Collection[str]:
-    """Which of data and code the words name. "Data analysis scripts" names code alone."""
     concepts = wording.concepts
-    if "CODE" in concepts and concepts.count("DATA") <= len(_CODE_AFTER_DATA.findall(" ".join(wording.words))):
-        return ["code"]
     return [subject for concept, subject in _SUBJECTS.items() if concept in concepts]

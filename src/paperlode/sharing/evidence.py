@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from paperlode.sharing.passages import Hit, Passage
+from paperlode.sharing.passages import LENGTH_LIMIT, Hit, Passage
 from paperlode.sharing.reading import Reading
 from paperlode.sharing.repositories import Repository
 from paperlode.sharing.wording import CONCEPTS, VERBS, Wording, read_words
 
 LEFT, RIGHT = 30, 14  # words on each side that count
+FEW_RECORDS = 4  # a bibliography that cites more is mostly citing the data of others
 LIST_GAP = 8  # characters between the accessions of one list
 _MARKS = frozenset(("<record>", "<repository>", "<controlled>"))
+_REFINEMENT = re.compile(r"[Ss]pace ?group|Ramachandran|R\.?m\.?s\.?d?\.? deviations|R[ -]?free")  # of a new structure
 _DATA_TITLE = re.compile(r"data (?:from|for)\b|replication data|supplement", re.I)
 
 
@@ -73,9 +75,14 @@ def _weigh(reading: Reading, passage: Passage, hits: list[Hit], deposit: str) ->
     clause = clauses[bisect_right([each.offsets[0] for each in clauses[1:]], first.start)]
     form = "name" if first.accession is None else "record"
     place = passage.kind if passage.kind in ("table", "caption", "reference") else "text"
-    features = {f"{form} in {place}", f"{form} of {first.repository.scope}"}
+    features = {f"{form} in {place}", f"{form} of {first.repository.scope}", f"in {first.repository.key}"}
     if passage.kind == "reference":
         return Evidence(hits, passage, clause, features | _reference_features(reading, passage))
+    reach = LENGTH_LIMIT if place == "table" else 0
+    if _REFINEMENT.search(reading.text, max(passage.start - reach, 0), passage.end + reach) and first.accession:
+        verbs = VERBS.intersection(clause.concepts) if place != "table" else ()
+        if not verbs:
+            return Evidence(hits, passage, clause, {"among refinement statistics"})
     features |= _clause_features(clause, hits, form)
     if deposit and "DEPOSIT" not in features:
         features.add(f"deposit elsewhere, {deposit}, {form} in {place}")
@@ -110,6 +117,8 @@ def _reference_features(reading: Reading, entry: Passage) -> set[str]:
     words = {word for word in reading.wording(entry).words if len(word) > 3 and word not in CONCEPTS}
     overlap = len(words & reading.opening_words) / max(len(words), 5)
     features = {f"overlap above {level}" for level in (0.3, 0.45, 0.6) if overlap > level}
+    if reading.cited_records > FEW_RECORDS:
+        features.add("among many cited records")
     if _DATA_TITLE.search(reading.text, entry.start, entry.end):
         features.add("titled as a paper's data")
     return features

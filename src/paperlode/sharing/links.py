@@ -87,7 +87,8 @@ def subject_of(place: Place) -> str:
         return "data"
     if subjects or "<code_host>" in clause.words:
         return "code"
-    if "MATERIAL" in clause.concepts:
-        return "other"
     zone = place.evidence.passage.zone
+    only_points = place.hit.form == "url" and not zone and not {"AVAILABLE", "DEPOSIT"}.intersection(clause.concepts)
+    if "MATERIAL" in clause.concepts or only_points:
+        return "other"
     return "code" if zone and zone.subjects == ("code",) else "data"

@@ -49,6 +49,10 @@ class Reading:
         return set(read_words(self.text, 0, OPENING).words)
 
     @cached_property
+    def cited_records(self) -> int:
+        return sum(passage.kind == "reference" and bool(passage.hits) for passage in self.passages)
+
+    @cached_property
     def footnotes(self) -> dict[str, Address]:
         """The footnotes that are an address, by their number."""
         addresses = (each for passage in self.passages if passage.kind == "back_matter" for each in passage.addresses)

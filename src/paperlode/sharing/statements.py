@@ -1,6 +1,7 @@
 """Statements of availability: which sentences are such, what each is about, and what it says."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from paperlode.sharing.links import CREATED, Link, Place, subject_of
 from paperlode.sharing.model import SharingModel
 from paperlode.sharing.passages import Passage
 from paperlode.sharing.reading import Reading
-from paperlode.sharing.wording import Wording, describe
+from paperlode.sharing.wording import Wording, describe, joined
 from paperlode.text.urls import Address
 
 NOTHING = "nothing"  # the class of a sentence that says nothing of availability
@@ -54,14 +55,35 @@ def _is_statement(reading: Reading, model: SharingModel, passage: Passage, has_d
 def _classify(reading: Reading, model: SharingModel, passage: Passage, deposits: list[Place]) -> Iterator[Statement]:
     for subject, wording in subject_parts(reading, passage, deposits).items():
         odds = model.availability.probabilities(describe(wording))
+        addresses = _addresses(reading, passage, wording)
+        if passage.zone and subject == "data" and not (addresses or passage.hits or _names_a_place(wording)):
+            odds.pop("open_repository", None)
         availability = max(odds, key=odds.__getitem__)
         score = odds[availability]
-        own = [place for place in deposits if subject_of(place) == subject]
-        if own and availability != "future" and (availability in IN_REPOSITORY or any(p.hit.accession for p in own)):
+        if own := [place for place in deposits if subject_of(place) == subject and _stands(place, availability)]:
             best = max(own, key=lambda place: (place.hit.repository.access == "open", place.created))
             availability, score = f"{best.hit.repository.access}_repository", best.created
         if availability != NOTHING:
-            yield Statement(passage, subject, availability, score, _addresses(reading, passage, wording), wording)
+            yield Statement(passage, subject, availability, score, addresses, wording)
+
+
+def _names_a_place(wording: Wording) -> bool:
+    return bool({"STORE", "DEPOSIT"}.intersection(wording.concepts)) or "github" in wording.words
+
+
+def _stands(deposit: Place, availability: str) -> bool:
+    """Whether a deposit holds good although its sentence was read as saying this."""
+    if availability == "future":
+        return bool(deposit.hit.accession) and not {"FUTURE", "NOT"}.intersection(_up_to(deposit).concepts)
+    if availability in ("on_request", "not_available"):
+        is_explained = deposit.hit.repository.access == "controlled" or "DEPOSIT" in deposit.evidence.features
+        return is_explained and bool(deposit.hit.accession)
+    return availability != "in_article" or bool(deposit.hit.accession)
+
+
+def _up_to(place: Place) -> Wording:
+    clause = place.evidence.clause
+    return clause.part(0, bisect_left(clause.offsets, place.hit.start))
 
 
 def subject_parts(reading: Reading, passage: Passage, deposits: Sequence[Place] = ()) -> dict[str, Wording]:
@@ -71,8 +93,7 @@ def subject_parts(reading: Reading, passage: Passage, deposits: Sequence[Place] 
     parts = {}
     for subject in sorted(subjects):
         own = [clause for clause in clauses if subject in named_subjects(clause)] if len(subjects) > 1 else []
-        words, offsets = ([item for clause in own for item in clause[field]] for field in (0, 1))
-        parts[subject] = Wording(words, offsets) if own else whole  # type: ignore[arg-type]
+        parts[subject] = joined(own) if own else whole
     return parts
 
 

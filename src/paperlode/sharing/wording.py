@@ -1,6 +1,7 @@
 """A passage as words and concepts, which is all that the classifiers see: no letter case, and no commas."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -47,7 +48,8 @@ VERBS = frozenset(("DEPOSIT", "OBTAIN", "AVAILABLE", "USE"))
 _WORD = re.compile(
     r"""(?P<this_study>(?:this|(?:the\ )?(?:present|current))\ (?:study|work|research|publication|report|project)\b)
     |(?P<et_al>et\ al\b)
-    |(?P<upon_publication>(?:up)?on\ (?:publication|acceptance)|(?:after|following)\ (?:\w+\ )?(?:publication|acceptance))
+    |(?P<upon_publication>(?:(?:up)?on|after|following)\ (?:\w+\ )?(?:publication|acceptance))
+    |(?P<data_analysis>data\ (?:analys[ie]s|(?:pre)?processing|cleaning|collection|exclusions?)\b)
     |(?P<accession_code>(?:(?<=accession\ )|(?<=pdb\ )|(?<=entry\ )|(?<=id\ )|(?<=access\ )|(?<=under\ ))codes?\b)
     |(?P<additional_file>additional\ files?)|(?P<supporting_information>supporting\ (?:information|files?))
     |(?P<source_data>source\ data)|(?P<n_a>n/a\b)|(?P<_email>[\w.]{1,40}@[\w.-]{1,60})
@@ -67,6 +69,9 @@ class Wording(NamedTuple):
     def concepts(self) -> list[str]:
         return [CONCEPTS[word] for word in self.words if word in CONCEPTS]
 
+    def part(self, start: int, end: int) -> "Wording":
+        return Wording(self.words[start:end], self.offsets[start:end])
+
     def clauses(self) -> list["Wording"]:
         """Cut where a second statement begins: "reads were deposited in A | and the genome was taken from B"."""
         cuts, has_verb, opener = [0], False, 0
@@ -80,7 +85,11 @@ class Wording(NamedTuple):
                 opener = 0
             elif CONCEPTS.get(word) in ("DEPOSIT", "OBTAIN", "AVAILABLE"):
                 has_verb, opener = True, 0
-        return [Wording(self.words[a:b], self.offsets[a:b]) for a, b in pairwise([*cuts, len(self.words)])]
+        return [self.part(start, end) for start, end in pairwise([*cuts, len(self.words)])]
+
+
+def joined(parts: Sequence[Wording]) -> Wording:
+    return Wording([word for part in parts for word in part.words], [at for part in parts for at in part.offsets])
 
 
 def read_words(text: str, start: int, end: int) -> Wording:

@@ -22,7 +22,8 @@ _WHOLE_HEADING = re.compile(
     rf"[\W\d]{{0,8}}(?:{_HEADING}|(?i:open\ research|(?:underlying|open)\ data|data\ access))\W{{0,3}}", re.VERBOSE
 )
 _RUN_IN = re.compile(
-    rf"(?=[A-Z]){_HEADING}(?:\ ?[:.]\ ?(?=\S)|\s?(?=[A-Z](?:[a-z/ ]|[A-Z]{{1,6}}[ -]))|(?=http))", re.VERBOSE
+    rf"(?=[A-Z]){_HEADING}(?:\ ?[:.]\ ?(?=\S)|\s?(?=[A-Z](?:[a-z/ ]|[A-Z]{{1,6}}[ -]))|(?=http)|(?<=ity|ent)(?=[a-z]{2}))",
+    re.VERBOSE,
 )
 _OPENING = re.compile(rf"{_HEADING}(?:\ ?[:.]\ ?|\ (?=(?:the|all|this|these|raw|data|our|no|we|not)\b))", re.VERBOSE)
 _NEXT_NAMES = (

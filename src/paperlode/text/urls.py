@@ -37,6 +37,8 @@ _STUCK = re.compile(
     | (?:(?<=\.html)|(?<=\.htm)(?!l)|(?<=\.php)|(?<=\.pdf)|(?<=\.org)|(?<=\.com)|(?<=\.edu)|(?<=\.gov)|(?<=\.net))
       (?:[A-Z]|\d{{1,2}}(?![\w/]))
     | (?<=[a-z/])[.,]\d{{1,2}}(?=\s|$)  # a footnote's number
+    | \[\d{{1,3}}[\],–-]  # a citation
+    | (?<=/)(?:Although|However|Here|Since|While|When|Because|Also|As|To|An?)(?=,?\ [a-z])
     | [,;](?=[A-Za-z]{{3}})""",
     re.VERBOSE,
 )

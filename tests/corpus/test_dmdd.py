@@ -55,6 +55,12 @@ def test_without_labels_a_papers_datasets_are_those_that_it_names_unambiguously(
     assert mentions(LABELLER.label(defined)) == [("Schema-Guided Dialogue", 1), ("SGD", 1)]
 
 
+def test_a_plain_name_needs_a_word_about_data_once_in_the_paper():
+    labeller = Labeller([Entity("tromsdal", "Tromsdal")])
+    assert not labeller.label(paper_of("We drove to Tromsdal. The dataset is small.")).spans
+    assert len(labeller.label(paper_of("We use the Tromsdal dataset.", "Tromsdal is small.")).spans) == 2
+
+
 def test_negatives_come_in_the_chosen_share_and_hold_no_plain_name():
     labelled = LABELLER.label(paper_of("We use MultiWOZ. " * 8, "Others use CIFAR-10. " * 30, FILLER * 5), ["multiwoz"])
     examples = cut(labelled, "sentence", 0.2, random.Random(0))

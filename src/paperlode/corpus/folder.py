@@ -1,12 +1,12 @@
 """The folder or bucket prefix that a corpus is written to."""
 
+import gzip
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
-from isal import igzip
 
 from paperlode.errors import PaperlodeError, UsageError
 from paperlode.lake.store import Store
@@ -41,12 +41,12 @@ class CorpusFolder(Store):
 
     def stash(self, name: str, value: object) -> None:
         """Keep something for a later task, which may run on another machine."""
-        self.write(f"{_WORK}/{name}.json.gz", igzip.compress(msgspec.json.encode(value), 1))
+        self.write(f"{_WORK}/{name}.json.gz", gzip.compress(msgspec.json.encode(value), 1))
 
     def stashed(self, name: str, kind: type[T]) -> T:
         if (content := self.read(f"{_WORK}/{name}.json.gz")) is None:
             raise PaperlodeError(f"{self.location} has lost its work files: give --out a place that all workers share.")
-        return msgspec.json.decode(igzip.decompress(content), type=kind)
+        return msgspec.json.decode(gzip.decompress(content), type=kind)
 
     def finish(self, summary: dict[str, Any]) -> None:
         """The summary is written last: a corpus that has one is whole."""

@@ -1,5 +1,6 @@
 """Weak labels in two stages: a paper's own datasets everywhere, then any dataset in the sentences that name one."""
 
+import re
 from collections.abc import Collection, Sequence
 from itertools import groupby
 
@@ -12,6 +13,9 @@ from paperlode.text.document import Document
 from paperlode.training.span_files import LabelledSpan
 
 _SEPARATOR = "\n\n"
+_PLAIN_NAME = re.compile(r"[A-Z]?[a-z ]+\.?|[A-Z]{1,4}")
+_DATA_WORD = re.compile(r"(?i)\b(?:data ?(?:set|base)s?|corp(?:us|ora)|benchmarks?|(?:train|evaluat|test|tun)\w* on)\b")
+_NEARBY = 60  # characters
 
 
 class Section(msgspec.Struct, gc=False):
@@ -27,8 +31,8 @@ class LabelledPaper(msgspec.Struct, gc=False):
     sentences: list[tuple[int, int]]
     datasets: list[str]  # the document-level labels
     spans: list[LabelledSpan]  # each with its `entity` and `stage`
-    named: list[str]  # the entities that are labelled or named unambiguously
-    unlabelled: list[int]  # where unambiguous names start that have no label
+    named: list[str]  # the entities that are labelled, or may well be meant by a name
+    unlabelled: list[int]  # where such names start that have no label
 
 
 class Labeller:
@@ -39,7 +43,8 @@ class Labeller:
         """`datasets` are the ids of the paper's own datasets: by default, of those that it names unambiguously."""
         document = Document(running_text(paper))
         matches = sorted(self._matcher.find_in(document), key=_preference)
-        certain = longest_matches(match for match in matches if not match.ambiguous)
+        likely = longest_matches(match for match in matches if not match.ambiguous)
+        certain = (match for match in likely if _is_certain(match, document))
         own = {match.entity.id for match in certain} if datasets is None else set(datasets)
         hits = longest_matches(match for match in matches if match.entity.id in own)
         hit_sentences = {document.sentence_around(hit.start, hit.end) for hit in hits}
@@ -60,8 +65,8 @@ class Labeller:
             [sentence for block in document.paper.blocks for sentence in document.sentences(block)],
             sorted(own),
             [_span(mention, own) for mention in mentions],
-            sorted({match.entity.id for match in mentions + certain}),
-            [match.start for match in certain if match.start not in labelled],
+            sorted({match.entity.id for match in mentions + likely}),
+            [match.start for match in likely if match.start not in labelled],
         )
 
 
@@ -74,6 +79,14 @@ def running_text(paper: Paper) -> Paper:
         start = blocks[-1].end + len(_SEPARATOR)
     text = _SEPARATOR.join(paper.text[block.start : block.end] for block in kept)
     return Paper(paper.id, text, blocks, paper.headings)
+
+
+def _is_certain(match: Match, document: Document) -> bool:
+    """A name that could as well be a person, a place or any acronym ("Texas", "PET") needs a word about data nearby."""
+    if not _PLAIN_NAME.fullmatch(document.text, match.start, match.end):
+        return True
+    start, end = document.sentence_around(match.start, match.end)
+    return bool(_DATA_WORD.search(document.text, max(start, match.start - _NEARBY), min(end, match.end + _NEARBY)))
 
 
 def _is_credible(match: Match, text: str) -> bool:

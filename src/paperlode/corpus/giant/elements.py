@@ -198,7 +198,7 @@ class Layout(_Element, model.Layout):
 
 
 def _parser() -> etree.XMLParser:
-    lookup = etree.ElementNamespaceClassLookup()  # type: ignore[attr-defined]
+    lookup = etree.ElementNamespaceClassLookup()
     classes = lookup.get_namespace(CSL)
     classes[None] = model.CitationStylesElement
     classes.update({c.__name__.replace("_", "-").lower(): c for c in model.CitationStylesElement.__subclasses__()})

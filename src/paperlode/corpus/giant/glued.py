@@ -23,8 +23,9 @@ def glue_older(record: Record, printed: Labelled) -> Labelled:
 
 def glue_newer(record: Record) -> Labelled:
     """The fields, and then the date."""
-    year, month, *_ = [*record.get("issued", {"date-parts": [[""]]})["date-parts"][0], 0]
-    text, spans = unmark(_glue(record) + mark("date", f"{year} {calendar.month_abbr[month]}".strip()))
+    parts = record["issued"]["date-parts"][0] if "issued" in record else []
+    date = " ".join([*map(str, parts[:1]), *(calendar.month_abbr[month] for month in parts[1:2])])
+    text, spans = unmark(_glue(record) + mark("date", date))
     return Labelled(text.rstrip(), spans)
 
 

@@ -49,7 +49,8 @@ def plan(settings: GiantSettings, folder: CorpusFolder) -> dict[str, RenderJob]:
     folder.claim(choose(settings.formats, GIANT_FORMATS), settings.overwrite)
     if settings.scheduler:
         styles = tuple(each if isinstance(each, str) else share(each, folder) for each in styles)
-    jobs, first, records = {}, 0, _records(files)
+    jobs: dict[str, RenderJob] = {}
+    first, records = 0, _records(files)
     while batch := list(islice(records, RECORDS_IN_A_BATCH)):
         folder.stash(str(first), batch)
         jobs |= {_name(part): RenderJob(settings, styles, part) for part in synthesis.parts(first, len(batch))}

@@ -39,7 +39,7 @@ class Vocabulary:
 
 @dataclass(frozen=True, slots=True)
 class Batch:
-    """The strings' tokens in one row, and then one token of padding, which every string has for its outer neighbours."""
+    """The strings' tokens in one row, then one token of padding, which is every string's outer neighbour."""
 
     tokens: Tokens  # of the strings joined by line ends
     offsets: NDArray[np.intp]  # where each string starts in that text

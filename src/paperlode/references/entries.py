@@ -8,10 +8,9 @@ from paperlode.extractors import Row
 from paperlode.paper import Entry
 from paperlode.references import glued
 from paperlode.references.glued_fields import GluedFields
-from paperlode.references.identifiers import find_identifiers
 from paperlode.references.kinds import venue_column
 from paperlode.references.labeller import Labeller, Span
-from paperlode.references.rows import LONGEST, empty_row, finished, read_fields
+from paperlode.references.rows import LONGEST, empty_row, finished, read_printed
 from paperlode.references.source_fields import keep_source_fields, own_spans
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
@@ -32,7 +31,7 @@ def parse_entries(text: str, entries: Sequence[Entry], labeller: Labeller) -> li
     readings = [_divide(entry, text[entry.start : entry.end]) for entry in entries]
     printed = [reading for reading in readings if reading.printed_start is not None]
     for reading, spans in zip(printed, labeller([each.raw[each.printed_start :] for each in printed]), strict=True):
-        _read_printed(reading, spans)
+        _add_printed(reading, spans)
     heads = [reading.head for reading in readings if reading.head and reading.head.needs_network(reading.printed)]
     for head, spans in zip(heads, labeller([head.without_identifiers() for head in heads]), strict=True):
         head.add_labels(spans)
@@ -50,10 +49,9 @@ def _divide(entry: Entry, raw: str) -> _Reading:
     return _Reading(entry, raw, start, GluedFields(raw[:start], entry.spans, (entry.fields or {}).get("identifier")))
 
 
-def _read_printed(reading: _Reading, spans: list[Span]) -> None:
+def _add_printed(reading: _Reading, spans: list[Span]) -> None:
     start = reading.printed_start or 0
-    printed = reading.raw[start:]
-    reading.printed = read_fields(printed, spans, find_identifiers(printed))
+    reading.printed = read_printed(reading.raw[start:], spans)
     reading.printed["raw"] = reading.raw
     for span in reading.printed["spans"]:
         span["start"] += start
@@ -81,10 +79,18 @@ def _reconcile(row: Row, head: Row) -> None:
     if title and title != row["title"] and _is_cut_wrongly(row, title, venue):
         title = venue = None
     row["title"] = title or row["title"]
-    if venue and _key(venue) != _key(row["title"] or ""):
-        row["booktitle" if row["booktitle"] else "journal" if row["journal"] else venue_column(venue)] = venue
     for column, value in head.items():
         row[column] = row[column] or value
+    if venue and (row["journal"] or row["booktitle"]):
+        row["booktitle" if row["booktitle"] else "journal"] = venue
+    elif venue and (row["volume"] or not _is_another_field(row, venue)):
+        row[venue_column(venue)] = venue
+
+
+def _is_another_field(row: Row, venue: str) -> bool:
+    """Where a work has no venue, S2ORC often takes a subtitle, a publisher or an organisation for one."""
+    others = [row["title"], row["publisher"], row["institution"], *(person["family"] for person in row["authors"][:1])]
+    return any(_key(venue) in _key(other) for other in others if other)
 
 
 def _is_cut_wrongly(row: Row, title: str, venue: str | None) -> bool:

@@ -11,20 +11,30 @@ from itertools import islice
 from paperlode.paper import Span
 from paperlode.references.identifiers import Identifier, canonical_doi, find_identifiers
 
-_NAME = r"(?:[^\W\d_][^\s,.:]{0,30} ){1,5}[^\W\d_][^\s,.:]{0,30}"
-_FIRST_AUTHOR = re.compile(rf"(?:^|[.?!] )(?:, )?(?![a-z])({_NAME}|[^\W\d_]{{2,30}}) ?, ")
+_NAME_WORD = (
+    r"(?:(?:-|[a-z]{1,3}['’-])?[^\W\d_a-z][^\s,.:]{0,30}|(?:v[ao]n|de[lnr]?|d[aiou]s?|l[ae]|te[nr]|[ae]l|y)(?= ))"
+)
+_NAME = rf"{_NAME_WORD}(?: {_NAME_WORD}){{0,5}}"
+_FIRST_AUTHOR = re.compile(rf"(?:^|[.?!] )(?:, )?({_NAME}) ?, ")
 _GLUED_SIGN = re.compile(
-    r"(?:^|[.?!,] )(?:[A-Z] )+[^\W\d_][^,.]{1,40}, (?![A-Z]\.)|\. \d{5,}(?: [A-Z]|$)|(?:, |\. )10\.\d{4,5}/\S*\d[a-z.]*[A-Z]"
+    r"(?:^|[.?!,] )(?:[A-Z] )+[^\W\d_][^,.]{1,40}, (?![A-Z]\.)"
+    r"|\. \d{5,}(?: [A-Z]|$)|(?:, |\. )10\.\d{4,5}/\S*\d[a-z.]*[A-Z]"
 )
 _PRINTED_SIGN = re.compile(r"\b[A-Z]\.,? |^\w+ [A-Z]{1,3}[,.] |\d[-–]\d|\(\d{4}[a-z]?\)|\d\.$|^\W?\d+\W|doi|http")
 _INITIALS_BEFORE = re.compile(r"(?:[^\W\d_a-z]\.?[ -]{0,2}){1,4}$")
+_SEAM_BEFORE_VENUE = re.compile(r"\. \d{1,12}([A-Z][^\d]{2,80} \(?(?:19|20)\d\d\)?[,;] ?\d)")
+_DIGIT_RUN_AT_END = re.compile(r"[a-z)]\. \d{5,}$")
 _PROBE = 12  # characters of the title that are looked for a second time
 _DOI = re.compile(r"(?:(?i:doi):? ?)?(10\.\d{4,5}/ ?\S{1,200})")
-_SMALL_INITIAL = r"(?:e(?:Life|Neuro|Bio|Clin)|(?:bio|med)Rxiv|arXiv|m(?:Bio|Systems|Sphere|Abs)|npj|iScience|doi:)"
-_VENUE_IN_DOI = re.compile(
-    rf"{_SMALL_INITIAL}|(?:[A-Z]|[^\x00-\x7f])[^\d/_]*$|(?<=\d)[a-z]{{4,}}[.,:]?$|[A-Z][a-z]{{3,}}\d*$"
+_SMALL_INITIAL = (
+    r"(?:e(?:Life|Neuro|Bio|Clin)|(?:bio|med)Rxiv|arXiv|m(?:Bio|Systems|Sphere|Abs)|npj|iScience|doi:|https?:)"
 )
-_YEAR_AT_END = re.compile(r"(?<=.{4}\w)(?:(?:19|20)\d\d[a-z]?|\d\d?(?:st|nd|rd|th))$")
+_WITH_DIGITS = r"G3:|F1000R|COVID|(?<=\d)[A-Z][a-z]{2}"
+_VENUE_IN_DOI = re.compile(
+    rf"{_SMALL_INITIAL}|{_WITH_DIGITS}|"
+    r"(?:[A-Z]|[^\W\x00-\x7f])[^\d/_]*$|(?<=\d)[a-z]{4,}[.,:]?$|[A-Z][a-z]{3,}\d*$"
+)
+_YEAR_AT_END = re.compile(r"(?<=.{4}\w)(?:(?:19|20)\d\d[ab]?\.?|\d\d?(?:st|nd|rd|th))$")
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
 _RECENT = r"((?:19\d|20[0-3])\d)"
 _YEAR_PLACES = (  # the surest first
@@ -60,6 +70,8 @@ def printed_start(text: str, spans: Sequence[Span]) -> int | None:
     has_title = not text.startswith(". ") and not _FIRST_AUTHOR.match(text)
     if candidates and _is_printed(text[candidates[0] :], has_title):
         return candidates[0]
+    if seam := _SEAM_BEFORE_VENUE.search(text, fields_end):
+        return seam.start(1)
     return len(text) - len(text.removeprefix(". ")) if not spans and _is_plain(text) else None
 
 
@@ -73,7 +85,7 @@ def head_identifiers(head: str, venue_start: int | None, known: str | None) -> l
         if known and written.lower().startswith(known.lower()):
             written = written[: len(known)]
         elif venue_start is None or "doi:" in written:
-            written = _without_venue(written, searched[match.end() :])
+            written = _without_venue(written)
         position = start + len(written)
         found.append(Identifier(match.start(), position, "doi", canonical_doi(written.rstrip(".,;"))))
     return found + [other for other in find_identifiers(blanked(head, found)) if other.label != "doi"]
@@ -119,12 +131,12 @@ def _repeats(text: str, place: int) -> bool:
 
 
 def _first_authors(text: str, spans: Sequence[Span], limit: int) -> Iterator[tuple[str, int]]:
-    """The first author's name and end. Without spans, a stretch of the title may look like one, so several are given."""
+    """The first author's name and end. Several are given, since without spans a title's words may look like one."""
     if spans:
         authors = [span for span in spans if span.label == "author"] or [s for s in spans if s.label == "family"]
         yield from ((text[start:end], end) for start, end, _ in sorted(authors)[:2])
     else:
-        matches = sorted(islice(_FIRST_AUTHOR.finditer(text, 0, limit), 4), key=lambda match: match[1][1] != " ")
+        matches = sorted(islice(_FIRST_AUTHOR.finditer(text, 0, limit), 4), key=lambda match: match[1][1:2] != " ")
         yield from ((match[1], match.end()) for match in matches)
 
 
@@ -157,17 +169,19 @@ def _authorless_start(text: str, fields_end: int, title: int) -> int | None:
 
 def _is_printed(rest: str, has_title: bool) -> bool:
     """A printed string is more than a name that is seen again as an editor's."""
+    if _DIGIT_RUN_AT_END.search(rest):
+        return False
     if has_title:
         return len(rest) > 40 and bool(re.search(r"[ (](?:19|20)\d\d\W", rest)) and rest.count(".") > 1
-    return len(rest) > 12 and bool(re.search(r"\W(?:1[5-9]|20)\d\d\b|[.,] .*[.,] .*\.$", rest[:2000]))
+    return len(rest) > 12 and bool(re.search(r"\W(?:1[5-9]|20)\d\d[a-z]?\b|[.,] [^.,]*[.,] |\.$", rest))
 
 
-def _without_venue(written: str, following: str) -> str:
+def _without_venue(written: str) -> str:
     """Cut off the venue's first word, or the year, where it has run into the DOI."""
     first_digit = re.search(r"/\D*\d", written)
     venue = _VENUE_IN_DOI.search(written, first_digit.end() if first_digit else written.index("/") + 2)
     if venue is None:
-        return _YEAR_AT_END.sub("", written) if not following.strip() or following[1:2].isalpha() else written
+        return _YEAR_AT_END.sub("", written)
     cut = venue.start()
     wants_check_letter = written[cut - 1] in "-./" or (written.startswith("10.1039/") and written[cut - 1].isdigit())
     has_two_capitals = written[cut : cut + 2].isupper() and written[cut + 1 : cut + 2].isalpha()

@@ -14,6 +14,7 @@ from paperlode.references.rows import read_fields
 
 _WORD = re.compile(r"(?!Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|Suppl|Medline)\b[^\W\d]{3}|\d[A-Z][a-z]{4}")
 _TITLE_END = re.compile(r"\. [^.]*?, ")
+_LONE_VENUE = re.compile(r" ?,\s++(\w(?:(?!\. \d{3}).){1,300}?)\. (?:[A-Za-z]?\d[\w-]*(?: [A-Z][a-z]{2}(?: \d+)?)?)?")
 _NUMERIC = ("date", "volume", "issue", "pages", "marker")
 _VENUES = ("journal", "booktitle")
 
@@ -43,7 +44,15 @@ class GluedFields:
         return glued.blanked(self._text, self._identifiers())
 
     def add_labels(self, spans: list[Span]) -> None:
-        self._labelled = [span for span in spans if span["label"] not in _NUMERIC]
+        """The layout is fixed, so once the network has found the authors, the title and a lone venue follow."""
+        spans = [span for span in spans if span["label"] not in _NUMERIC]
+        people = [span for span in spans if span["label"] == "author"]
+        after_title = [span for span in people if self._text.endswith(". ", 0, span["start"])]
+        for authors in (after_title or people)[:1]:
+            before = [span for span in spans if span["end"] <= authors["start"]]
+            after = [span for span in spans if span["start"] >= authors["end"]]
+            spans = [*self._whole_title(before, authors["start"]), authors, *self._whole_venue(after, authors["end"])]
+        self._labelled = spans
 
     def summary(self, printed: Row) -> Row:
         """The title, the venue, and what else the printed string has not given."""
@@ -55,8 +64,9 @@ class GluedFields:
             if not printed["authors"]:
                 summary["authors"] = annotated_people(self._text, self._own)
         else:
-            row = read_fields(self._text, [span for span in self._labelled if span["label"] in ("title", *_VENUES)])
-            summary = {"title": row["title"], "venue": row["journal"] or row["booktitle"]}
+            wanted = ("title", *_VENUES) if printed["authors"] else ("title", "author", *_VENUES)
+            row = read_fields(self._text, [span for span in self._labelled if span["label"] in wanted])
+            summary = {"title": row["title"], "venue": row["journal"] or row["booktitle"], "authors": row["authors"]}
         if not printed["doi"] and not self._identifier and "/" in self._text:
             summary |= {found.label: found.value for found in reversed(self._identifiers())}
         return summary
@@ -67,6 +77,20 @@ class GluedFields:
         if people := annotated_people(self._text, self._own):
             row["authors"] = people
         return row
+
+    def _whole_title(self, spans: list[Span], authors_start: int) -> list[Span]:
+        title = self._text[:authors_start].rstrip(", ")
+        if len(title) < 3 or not title.endswith("."):
+            return spans
+        return [Span(label="title", start=0, end=self._bare_end(0, len(title)), score=_lowest_score(spans))]
+
+    def _whole_venue(self, spans: list[Span], authors_end: int) -> list[Span]:
+        venue = _LONE_VENUE.fullmatch(self.without_identifiers(), authors_end)
+        is_book = "." not in self._text[:authors_end]  # its title follows the authors
+        if not venue or is_book or any(span["label"] in ("editor", "publisher") for span in spans[1:]):
+            return spans
+        label = next((span["label"] for span in spans if span["label"] in _VENUES), venue_column(venue[1]))
+        return [Span(label=label, start=venue.start(1), end=venue.end(1), score=_lowest_score(spans))]
 
     def _identifiers(self) -> list[Identifier]:
         if self._found is None:
@@ -96,13 +120,19 @@ class GluedFields:
     def _numbers(self, spans: list[Span]) -> list[Span]:
         """The year, and the volume where the digits before the year can mean nothing else."""
         named = [span for span in spans if span["label"] in ("title", "author", *_VENUES)]
-        start = max([*(span["end"] for span in named), *(span.end for span in self._own)], default=0)
+        venue_ends = [span["end"] for span in named if span["label"] in _VENUES]
+        ends = venue_ends[:1] or [span["end"] for span in named[:2]]
+        start = max([*ends, *(span.end for span in self._own)], default=0)
         tail = self.without_identifiers()[start:]
         if not (year := glued.find_year(tail)):
             return []
         is_journal = any(span["label"] == "journal" for span in named)
         found = [glued.find_volume(tail[: year.start]) if is_journal else None, year]
         return [Span(label=s.label, start=start + s.start, end=start + s.end, score=1.0) for s in found if s]
+
+
+def _lowest_score(spans: list[Span]) -> float:
+    return min((span["score"] for span in spans), default=0.5)
 
 
 def _start(span: Span) -> int:

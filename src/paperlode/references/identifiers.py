@@ -18,39 +18,59 @@ class Identifier(NamedTuple):
 
 
 _DOI = re.compile(r"10(?<![\d.]10)\s?\.\s?\d{4,5}\s?(?:/|%2[fF])\s?(?=[\w(])")
-_DOI_PIECE = re.compile(r"(?:(?!https?:|doi:|PMID|arXiv:)[!#-+\--z‐–]){0,200}")
+_DOI_PIECE = re.compile(r"(?:(?!https?:|(?i:doi):|URL|PMID|arXiv:|\(in)[!#-+\--z‐–]){0,200}")
+_PLAIN_DOI = re.compile(r"10\.\d+/[\w.-]*\d\.?")
 _SHORT_DOI = re.compile(r"(?i)doi(?:\.org/|:? ?(?=10/))((?:10/)?[a-z0-9]{4,10})(?![\w/]|\.\s?\d)")
 _REST_OF_DOI = re.compile(r"(?![A-Z][a-z]|pp?\.|[\[(]\D|\(\d{4}\)(?:\W|$))\S*\d")
-_YEAR_ALONE = re.compile(r"(?:19|20)\d\d[.;:]?")
-_ARXIV_ID = r"(\d\d(?:0[1-9]|1[0-2])\s?\.\s?\d{4,5}(?!\d)|[a-z]{2,8}(?:-\s?[a-z]{2,3})?(?:\.[A-Z]{2})?\s?/\s?\d{7}(?!\d))(?:v\d\d?)?"
+_YEAR_OR_PAGES = re.compile(r"(?:(?:19|20)\d\d|\d+–\d+)[.;:]?")
+_ARXIV_ID = (
+    r"(\d\d(?:0[1-9]|1[0-2])\s?\.\s?\d{4,5}(?!\d)"
+    r"|[a-z]{2,8}(?:-\s?[a-z]{2,3})?(?:\.[A-Z]{2})?\s?/\s?\d{7}(?!\d))(?:v\d\d?)?"
+)
 _ARXIV = re.compile(rf"(?:(?i:ar-?\s?xiv)(?:\.org/(?:abs|pdf))?|abs(?=/))[\s:/.,\[]{{0,4}}(?:abs/)?({_ARXIV_ID})")
 _OLD_ARXIV = re.compile(rf"\b(?=(?:hep|astro|cond|quant|gr|nucl|math|physics|nlin|cs|q)\b)({_ARXIV_ID})")
-_ARXIV_CUE = re.compile(r"[xX][iI][vV]|abs/")
+_OLD_ARXIV_CUE = re.compile(r"/\s?\d{7}")
 _PMID = re.compile(
     r"(?:PMID|pmid|Pub[mM]ed(?: ID)?|Medline|pubmed(?:\.ncbi\.nlm\.nih\.gov)?(?=/))[\s:/]{0,3}(\d{4,8})(?!\d)"
 )
 _ISBN = re.compile(r"(?:ISBN|isbn)(?:-1[03](?=[: ]))?[\s:]{0,3}((?:97[89][-–‐ ]?)?(?:\d[-–‐ ]?){9}[\dXx])")
+# Springer's PDFs put a space after every few characters of an address, the first of them in or after the scheme.
+_SCATTERED_URL = re.compile(
+    r"(?:https ://|https?:// )\S{1,99}(?: (?![(\[]|[A-Z][a-z]|accessed)\S{1,30}(?<![,;])){2,40}"
+)
 _SPACE = re.compile(r"\s")
 
 
 def find_identifiers(text: str) -> list[Identifier]:
     """All identifiers, the commoner kinds first. A link to doi.org is a DOI and no web address."""
-    found = list(find_dois(text)) if "/" in text or "%" in text else []
-    if "/" in text and "doi" in text.lower() and not found and (short := _SHORT_DOI.search(text)):
+    lowered = text.lower()  # looking for a cue word in it is much quicker than any pattern
+    found = list(_find_dois(text)) if "/" in text or "%" in text else []
+    if "doi" in lowered and not found and (short := _SHORT_DOI.search(text)):
         found.append(Identifier(*short.span(1), "doi", "10/" + short[1].lower().removeprefix("10/")))
-    if arxiv := (_ARXIV_CUE.search(text) and _ARXIV.search(text)) or ("/" in text and _OLD_ARXIV.search(text)):
+    if arxiv := _find_arxiv(text, lowered):
         found.append(Identifier(*arxiv.span(1), "arxiv", _SPACE.sub("", arxiv[2])))
-    if pmid := _PMID.search(text):
+    if ("pmid" in lowered or "pubmed" in lowered or "Medline" in text) and (pmid := _PMID.search(text)):
         found.append(Identifier(*pmid.span(1), "pmid", pmid[1]))
-    if ("ISBN" in text or "isbn" in text) and (isbn := _ISBN.search(text)):
+    if "isbn" in lowered and (isbn := _ISBN.search(text)):
         found.append(Identifier(*isbn.span(1), "isbn", re.sub(r"[^\dX]", "", isbn[1].upper())))
-    if text.count("http") + text.count("www.") + text.count("ftp:") > text.count("doi.org"):
-        links = (link for link in find_addresses(text.replace("\n", " ")) if "doi.org" not in link.url)
-        found += [Identifier(link.start, link.end, "url", link.url) for link in links]
+    if ("tp" in text or "www" in text) and sum(map(text.count, ("http", "www.", "ftp:"))) > text.count("doi.org"):
+        found += [link for link in _find_links(text) if "doi.org" not in link.value]
     return found
 
 
-def find_dois(text: str) -> Iterator[Identifier]:
+def _find_arxiv(text: str, lowered: str) -> re.Match[str] | None:
+    cued = _ARXIV.search(text) if "xiv" in lowered or "abs/" in text else None
+    return cued or (_OLD_ARXIV.search(text) if _OLD_ARXIV_CUE.search(text) else None)
+
+
+def _find_links(text: str) -> list[Identifier]:
+    if scattered := _SCATTERED_URL.search(text):
+        written = scattered[0].rstrip(".,; ")
+        return [Identifier(scattered.start(), scattered.start() + len(written), "url", _SPACE.sub("", written))]
+    return [Identifier(link.start, link.end, "url", link.url) for link in find_addresses(text.replace("\n", " "))]
+
+
+def _find_dois(text: str) -> Iterator[Identifier]:
     position = 0
     while opening := _DOI.search(text, position):
         start = opening.start()
@@ -73,7 +93,7 @@ def _doi_end(text: str, start: int) -> int:
         if not _REST_OF_DOI.match(word) or text[end - 1] in ";]":
             break
         is_unfinished = text[end - 1] in "-/_(–" or not re.search(r"\d", text[start:end])
-        is_last = not text[resumed + len(word) : resumed + len(word) + 2].strip() and not _YEAR_ALONE.fullmatch(word)
+        is_last = not text[resumed + len(word) : resumed + len(word) + 2].strip() and not _YEAR_OR_PAGES.fullmatch(word)
         if not (is_unfinished or is_last or re.search(r"\w[./]\w|^\.", word)):
             break
         end = resumed + len(word)
@@ -87,6 +107,8 @@ def _piece_end(text: str, start: int) -> int:
 
 def _trimmed(doi: str) -> str:
     """Without the punctuation around it and what a publisher's link adds. Brackets that pair up are part of a DOI."""
+    if _PLAIN_DOI.fullmatch(doi):
+        return doi.rstrip(".")
     doi = re.split(r"\?|\[(?!\d)|(?<!-)#|&(?![lg]t;)|/(?:abstract|full|e?pdf|meta)\b|\.pdf\b", doi)[0]
     while doi[-1] in ".;:'`([<" or any(doi[-1] == b and doi.count(b) > doi.count(a) for a, b in ("()", "[]", "<>")):
         doi = doi[:-1]

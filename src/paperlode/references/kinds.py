@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 MEETING = re.compile(
-    r"\b(?:[pP]roc(?:eedings|s?\b)(?! of the (?:Nat|Roy|IEEE$)|\.? (?:Nat|R\b|Roy))|[cC]onf(?:erence|\b)|[sS]ymp|[wW]orkshop"
-    r"|[cC]ongress|[mM]eeting|Colloquium|NIPS|NeurIPS|Advances in [nN]eural|AAAI|IJCAI|ICML|ICLR|[CE]VPR|[IE]CCV"
-    r"|[EN]?A?ACL|EMNLP|COLING|LREC|ICASSP)"
+    r"\b(?:[pP]roc(?:eedings|s?\b)(?! of the (?:Nat|Roy|IEEE$)|\.? (?:Nat|R\b|Roy))|[cC]onf(?:erence|\b)"
+    r"|[sS]ymp|[wW]orkshop|[cC]ongress|[mM]eeting|Colloquium|NIPS|NeurIPS|Advances in [nN]eural|AAAI|IJCAI|ICML|ICLR"
+    r"|[CE]VPR|[IE]CCV|[EN]?A?ACL|EMNLP|COLING|LREC|ICASSP)"
 )
 _THESIS = re.compile(r"(?i)thesis|dissertation|\bdiss\b|thèse|\btesis\b|\btese\b|\bph\.? ?d\b")
 _REPORT = re.compile(r"(?i)report|\brep\b|(?:working|discussion) paper|\bmemo|\bRFC\b|tech")
@@ -60,4 +60,5 @@ def is_reference(row: Mapping[str, Any]) -> bool:
     has_evidence = any(row[name] for name in _EVIDENCE)
     if len(_SENTENCE_WORD.findall(raw)) >= (7 if has_evidence else 2):
         return False
-    return has_evidence or bool(row["authors"] and (row["title"] or row["journal"] or row["booktitle"]))
+    parts = ("authors", "title", "journal", "booktitle", "publisher", "institution", "note")
+    return has_evidence or len(row["authors"]) > 2 or sum(bool(row[name]) for name in parts) > 1

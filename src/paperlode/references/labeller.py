@@ -1,10 +1,9 @@
 """The network at work: strings in, labelled spans out."""
 
 import functools
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +17,10 @@ SHIPPED = Path(__file__).parent / "weights"
 KIND, VOCABULARY_FILE = "references", "vocabulary.npy"
 OUTSIDE, BEGIN, INSIDE = range(3)
 _LOWEST_SCORE = 0.25
-_WORDY = {"author", "editor", "title", "journal", "booktitle", "series", "publisher", "location", "institution"}
-_GAP = re.compile(r"\W{0,5}")
+_WORDY = ("author", "editor", "title", "journal", "booktitle", "series", "publisher", "location", "institution")
+_IS_WORDY = np.array([label in _WORDY for label in LABELS])
+_IS_SEPARATOR = np.array([chr(code) in ".,;:" for code in range(128)])
+_MARKER = LABELS.index("marker")
 _BATCH_CHARACTERS = 12_000  # keeps the network's arrays in the processor's cache
 
 
@@ -28,6 +29,13 @@ class Span(TypedDict):
     start: int
     end: int
     score: float
+
+
+class _Pieces(NamedTuple):
+    first: NDArray[np.intp]
+    stop: NDArray[np.intp]  # just past the last token
+    labels: NDArray[np.intp]
+    scores: NDArray[np.float32]
 
 
 def read_vocabulary(folder: Path) -> Vocabulary:
@@ -47,10 +55,10 @@ class Labeller:
         found: list[list[Span]] = [[] for _ in strings]
         for chosen in _batches(strings):
             batch = encode([strings[i] for i in chosen], self._vocabulary)
-            for owner, label, start, end, score in _decode(batch, *self._network(**batch.inputs)):
-                index = chosen[owner]
-                _add(found[index], strings[index], {"label": LABELS[label], "start": start, "end": end, "score": score})
-        return [[span for span in spans if span["score"] >= _LOWEST_SCORE] for spans in found]
+            pieces = _merged(batch, _pieces(batch, *self._network(**batch.inputs)))
+            for owner, label, start, end, score in _located(batch, pieces):
+                found[chosen[owner]].append({"label": LABELS[label], "start": start, "end": end, "score": score})
+        return found
 
 
 @functools.cache
@@ -70,24 +78,10 @@ def _batches(strings: Sequence[str]) -> Iterator[list[int]]:
         yield batch
 
 
-def _add(spans: list[Span], string: str, span: Span) -> None:
-    """Two neighbours with one label are nearly always one field, cut at a full stop or comma inside it."""
-    if span["label"] != "marker":
-        while string[span["end"] - 1] in " .,;:":
-            span["end"] -= 1
-    last = spans[-1] if spans else span
-    if spans and last["label"] == span["label"] in _WORDY and _GAP.fullmatch(string, last["end"], span["start"]):
-        last["end"], last["score"] = span["end"], max(min(last["score"], span["score"]), _LOWEST_SCORE)
-    else:
-        spans.append(span)
-
-
-def _decode(
-    batch: Batch, roles: NDArray[np.float32], labels: NDArray[np.float32]
-) -> Iterator[tuple[int, int, int, int, float]]:
+def _pieces(batch: Batch, roles: NDArray[np.float32], labels: NDArray[np.float32]) -> _Pieces:
     """Cut each string where the tokens' roles say, then let the tokens of each piece vote on its label.
 
-    A span's score is the mean probability of its label, times that of its less certain edge.
+    A piece's score is the mean probability of its label, times that of its less certain edge.
     """
     role = roles.argmax(1)
     is_outside = role == OUTSIDE
@@ -95,14 +89,38 @@ def _decode(
     opens[1:] |= is_outside[:-1] | (batch.owners[1:] != batch.owners[:-1])
     opens[0] = True
     cuts = np.flatnonzero(opens)
-    has_word = np.logical_or.reduceat(batch.tokens.classes.take(batch.tokens.starts) != SYMBOL, cuts)
-    is_field = (has_word & ~is_outside.take(cuts))[:-1]  # the last piece is the padding
+    is_field = (np.logical_or.reduceat(_is_word(batch), cuts) & ~is_outside.take(cuts))[:-1]  # the last is the padding
     first, stop = cuts[:-1][is_field], cuts[1:][is_field]
     votes = np.add.reduceat(labels, cuts)[:-1][is_field]
-    owners = batch.owners.take(first)
-    closes = np.where(batch.owners.take(stop) == owners, 1 - roles[stop, INSIDE], 1)
+    closes = np.where(batch.owners.take(stop) == batch.owners.take(first), 1 - roles[stop, INSIDE], 1)
     scores = votes.max(1) / (stop - first) * np.minimum(roles[first, BEGIN], closes)
+    return _Pieces(first, stop, votes.argmax(1), scores)
+
+
+def _merged(batch: Batch, pieces: _Pieces) -> _Pieces:
+    """Neighbours with one label and no word between them are nearly always one field, cut at a full stop or comma."""
+    first, stop, labels, scores = pieces
+    words, owners = _is_word(batch).cumsum(), batch.owners.take(first)
+    continues = np.zeros(len(first) + 1, np.bool_)
+    continues[1:-1] = (labels[1:] == labels[:-1]) & _IS_WORDY.take(labels[1:]) & (owners[1:] == owners[:-1])
+    continues[1:-1] &= words.take(first[1:] - 1) == words.take(stop[:-1] - 1)
+    heads = np.flatnonzero(~continues[:-1])
+    is_kept = (scores.take(heads) >= _LOWEST_SCORE) | continues.take(heads + 1)
+    merged = first.take(heads), stop[~continues[1:]], labels.take(heads), np.minimum.reduceat(scores, heads)
+    return _Pieces._make(column[is_kept] for column in merged)
+
+
+def _located(batch: Batch, pieces: _Pieces) -> Iterator[tuple[int, int, int, int, float]]:
+    """Each piece's string, label, offsets in that string and score. Only a marker keeps a final separator."""
+    tokens, last = batch.tokens, pieces.stop - 1
+    last -= _IS_SEPARATOR.take(tokens.codes.take(tokens.starts.take(last)), mode="clip") & (pieces.labels != _MARKER)
+    owners = batch.owners.take(pieces.first)
     offsets = batch.offsets.take(owners)
-    starts, ends = batch.tokens.starts.take(first) - offsets, batch.tokens.ends.take(stop - 1) - offsets
-    columns = (owners, votes.argmax(1), starts, ends, scores.astype(float).clip(0, 1).round(3))
+    starts, ends = tokens.starts.take(pieces.first) - offsets, tokens.ends.take(last) - offsets
+    columns = (owners, pieces.labels, starts, ends, pieces.scores.astype(float).clip(0, 1).round(3))
     return zip(*(column.tolist() for column in columns), strict=True)
+
+
+def _is_word(batch: Batch) -> NDArray[np.bool_]:
+    is_word: NDArray[np.bool_] = batch.tokens.classes.take(batch.tokens.starts) != SYMBOL
+    return is_word

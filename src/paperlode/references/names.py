@@ -13,7 +13,7 @@ class Person(TypedDict):
     given: str | None
 
 
-ET_AL = re.compile(r"(?:\bet\.? ?al(?:ii)?\b|\band others\b|\bu\. ?a\b|等$)\.?")
+ET_AL = re.compile(r"[ ,;](?:et\.? ?al(?:ii)?|and others|u\. ?a)\b\.?|等$")
 _SEPARATOR = re.compile(r"([,;&，、·…]|\.\.\.| (?:and|AND|und|et|with) )")
 _ORGANISATION_WORDS = frozenset(
     [
@@ -110,6 +110,7 @@ _PARTICLES = frozenset(
         "zu",
     ]
 )
+_EAST_ASIAN = "\u2e80"  # the first such character. These names are written whole, with no space or comma
 _SUFFIXES = frozenset({"Jr", "Jr.", "Sr", "Sr.", "II", "III", "2nd", "3rd", "4th"})
 _HAS_INITIAL = re.compile(r"\b[A-Z]\.(?![A-Z]\. [A-Z]\w+ [A-Za-z])|[a-z] [A-Z]{1,2}[,;]")
 _DOT_BEFORE_NAME = re.compile(r"\.(?=[^\W\d]{2})")
@@ -157,7 +158,7 @@ def _parts(text: str) -> tuple[list[list[str]], list[str]]:
     parts: list[list[str]] = []
     separators: list[str] = []
     for piece, separator in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
-        words = piece.split()
+        words = piece.split() if piece.isprintable() else [word for word in piece.split() if word.isprintable()]
         if words and words[-1] in _SUFFIXES and words != ["II"]:
             words.pop()
         if words and piece.strip(" .()[]:-"):
@@ -181,6 +182,8 @@ def _is_short(letters: str) -> bool:
 
 def _is_inverted(words: list[str], following: list[str]) -> bool:
     """Whether the two parts are one name, as in "Garcia Lorca, F." and "Kates, Robert W"."""
+    if words[0] >= _EAST_ASIAN:
+        return False
     if len(words) == 1 or all(word.lower() in _PARTICLES for word in words[:-1]):
         return not (_is_initials(words[-1]) and len(words) > 1 and not _is_initials(following[0]))
     if _is_initials(following[0]) and all(_is_initials(word) or word in _PARTICLES for word in following[1:]):

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from paperlode.extractors import Row
-from paperlode.references.identifiers import find_identifiers
 from paperlode.references.labeller import Labeller, load_labeller
-from paperlode.references.rows import LONGEST, finished, read_fields
+from paperlode.references.rows import LONGEST, empty_row, finished, read_printed
 
-_CHUNK = 2000
+_CHUNK = 1000
 
 
 def parse_references(strings: Iterable[str], model: Path | None = None) -> list[Row]:
@@ -26,5 +25,5 @@ def stream_references(strings: Iterable[str], model: Path | None = None) -> Iter
 
 def _read(strings: list[str], labeller: Labeller) -> Iterator[Row]:
     texts = [string if len(string) <= LONGEST else "" for string in strings]
-    for string, text, spans in zip(strings, texts, labeller(texts), strict=True):
-        yield read_fields(string, spans, find_identifiers(text))
+    for string, spans in zip(strings, labeller(texts), strict=True):
+        yield read_printed(string, spans) if len(string) <= LONGEST else empty_row(string)

@@ -1,11 +1,11 @@
 """From a string and its labelled spans to a row of the `bibliography` table."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from paperlode.extractors import Row
 from paperlode.references import values
-from paperlode.references.identifiers import Identifier
+from paperlode.references.identifiers import Identifier, find_identifiers
 from paperlode.references.kinds import is_reference, kind_of
 from paperlode.references.labeller import Span
 from paperlode.references.names import ET_AL, parse_names
@@ -13,10 +13,14 @@ from paperlode.schemas.bibliography import BIBLIOGRAPHY
 
 LONGEST = 20_000  # characters. A longer string is no reference, and is not parsed
 _EMPTY: Row = dict.fromkeys(BIBLIOGRAPHY.names) | {"is_reference": False}
-_TEXT_COLUMNS = frozenset(
-    {"title", "journal", "booktitle", "series", "volume", "issue", "pages", "publisher", "location", "institution"}
-    | {"edition", "note"}
-)
+_READERS: dict[str, Callable[[str], object]] = {
+    **dict.fromkeys(("title", "journal", "booktitle", "series", "publisher", "location", "institution"), values.clean),
+    **dict.fromkeys(("volume", "issue", "edition"), values.clean),
+    "date": values.year_of,
+    "pages": values.page_range,
+    "note": values.remark,
+}
+_NO_DATES = ("title", "pages", "note", "doi", "arxiv", "url", "marker", "other_id")
 _SAME_AUTHORS = re.compile(r"\s*(?:\[\w+\]|\d+\.)?\s*(?:[—―⸺⸻]|[-–_]\s?[-–_]|(?:Idem|Ibid)\b)")
 _CLOSERS = frozenset(')]”"»“')
 
@@ -36,19 +40,23 @@ def read_fields(raw: str, spans: list[Span], identifiers: Iterable[Identifier] =
     for span in spans:
         label, end = span["label"], span["end"]
         text = raw[span["start"] : end]
-        if label in _TEXT_COLUMNS:
-            if span["score"] > scores.get(label, -1):
-                scores[label] = span["score"] + 0.2  # a later span must be clearly surer
-                closer = values.closing_mark(text, raw[end]) if raw[end : end + 1] in _CLOSERS else ""
-                row[label] = text if text.isalnum() else values.clean(text + closer) or None
-        elif label == "date":
-            row["year"] = row["year"] or values.year_of(text)
-        elif label in ("author", "editor"):
+        if label in ("author", "editor"):
             _add_people(row, f"{label}s", values.clean(text))
         elif label == "collaboration":
             row["authors"].append({"family": values.clean(text), "given": None})
-    if row["pages"]:
-        row["pages"] = values.page_range(row["pages"])
+        elif label in _READERS and span["score"] > scores.get(label, -1):
+            if raw[end : end + 1] in _CLOSERS:
+                text += values.closing_mark(text, raw[end])
+            if value := _READERS[label](text):
+                row["year" if label == "date" else label] = value
+                scores[label] = span["score"] + 0.2  # a later span must be clearly surer
+    return row
+
+
+def read_printed(raw: str, spans: list[Span]) -> Row:
+    row = read_fields(raw, spans, find_identifiers(raw))
+    if not row["year"]:
+        row["year"] = values.lone_year(raw, [(s["start"], s["end"]) for s in row["spans"] if s["label"] in _NO_DATES])
     return row
 
 
@@ -68,16 +76,14 @@ def finished(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def _add_people(row: Row, column: str, text: str) -> None:
-    text, more = (
-        ET_AL.subn("", text) if "al" in text or "." in text or not text.isascii() or "others" in text else (text, 0)
-    )
+    text, more = ET_AL.subn("", text)
     row[column] += parse_names(text.strip("—―⸺⸻–-_ "))
     if column == "authors":
         row["et_al"] = bool(more or row["et_al"])
 
 
 def _with_identifier(spans: list[Span], found: Identifier) -> list[Span]:
-    """A rule's identifier replaces what the network saw in its place. A web address keeps the ids inside it unmarked."""
+    """A rule's identifier replaces what the network saw in its place."""
     start, end = found.start, found.end
     before = [span for span in spans if span["start"] < start and (span["end"] <= start or span["label"] != "url")]
     if before and before[-1]["end"] > start:

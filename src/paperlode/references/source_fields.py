@@ -28,7 +28,7 @@ def keep_source_fields(row: Row, fields: Mapping[str, Any]) -> None:
     for kept, other in (("journal", "booktitle"), ("booktitle", "journal")):
         if kept in fields and other not in fields:
             row[other] = None
-    row["is_reference"] = "authors" in fields and not fields.keys().isdisjoint({"year", "journal", "booktitle"})
+    row["is_reference"] = len(fields.keys() & {"authors", "title", "year", "journal", "booktitle"}) > 1
 
 
 def own_spans(entry: Entry) -> list[Span]:

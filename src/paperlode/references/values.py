@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Sequence
 
 from paperlode.catalogs.entity import common_words
 from paperlode.schemas.table import YEARS
@@ -12,12 +13,20 @@ _MARKUP = re.compile(r"</?(?:i|b|em|italic|bold|sub|sup)>")
 _PAIRS = ("()", "[]", "“”", '""', "«»", "„“")
 _EDGES = " ,;:."
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
+_LONE_YEAR = re.compile(r"(?<![\w/.–-])(?:19\d|20[0-3])\d(?![\d/–-]|\.\d)")
+_NO_REMARK = re.compile(
+    r"(?i)cross ?ref|pubmed|google scholar|internet$|online|retrieved|accessed|cited|available|^epub"
+    r"|^\W*(?:\d\d? )?(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*|\d\d[-/.]\d\d[-/.]\d)[\W\d]*$"
+)
 _RANGE = re.compile(r"([A-Za-z]{0,2})(\d{1,9}) ?[-‐‑–—−~]+(?: ?-)? ?([A-Za-z]{0,2})(\d{1,9})")
 
 
 def clean(text: str) -> str:
     """Without line breaks and their hyphens, markup, and the punctuation around the value."""
-    text = " ".join(text.split())
+    if text.isalnum():
+        return text
+    if "  " in text or not text.isprintable():
+        text = " ".join(text.split())
     if "- " in text or "‐ " in text or "\xad " in text:
         text = _BROKEN_WORD.sub(_mend, text)
     if "&" in text or "<" in text:
@@ -38,9 +47,20 @@ def year_of(date: str) -> int | None:
     return next((year for year in map(int, _YEAR.findall(date)) if YEARS[0] <= year <= YEARS[1]), None)
 
 
+def lone_year(text: str, skipped: Sequence[tuple[int, int]]) -> int | None:
+    """For a string in which no date was labelled: a year outside the skipped stretches, as in a meeting's name."""
+    years = (year for year in _LONE_YEAR.finditer(text) if not any(a <= year.start() < b for a, b in skipped))
+    return next((int(year[0]) for year in years), None)
+
+
+def remark(note: str) -> str:
+    """A note, unless it is only a publisher's link or the day on which a web page was read."""
+    return "" if _NO_REMARK.search(note) else clean(note)
+
+
 def page_range(pages: str) -> str:
     """ "1123–31" is "1123-1131"."""
-    if not (match := _RANGE.fullmatch(pages)):
+    if not (match := _RANGE.fullmatch(pages := clean(pages))):
         return pages
     prefix, first, last_prefix, last = match.groups()
     whole = first[: max(len(first) - len(last), 0)] + last

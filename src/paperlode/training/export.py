@@ -97,13 +97,14 @@ def _compress(graph: onnx.GraphProto, integer_weights: Ranges) -> None:
         step = (high - low) / 255
         constants |= {f"{name}:step": np.float32(step), f"{name}:zero": np.uint8(round(-low / step))}
     constants[":flat"] = np.array([-1])
+    makers = {node.output[0]: node for node in graph.node}
     transposed = {node.output[0]: node.input[0] for node in graph.node if node.op_type == "Transpose"}
     for node in graph.node:
         weight = transposed.get(node.input[1], node.input[1]) if node.op_type in ("MatMul", "Gemm") else None
-        nodes += _integer_product(node, weight) if weight in integer_weights else [node]
+        nodes += _integer_product(node, weight, makers) if weight in integer_weights else [node]
     graph.ClearField("node")
     graph.ClearField("initializer")
-    graph.node.extend(nodes)
+    graph.node.extend(_needed(nodes, {output.name for output in graph.output}))
     graph.initializer.extend(numpy_helper.from_array(np.asarray(values), name) for name, values in constants.items())
 
 
@@ -112,14 +113,33 @@ def _rounded(name: str, values: Any, levels: int) -> dict[str, Any]:
     return {f"{name}:int8": np.round(values / scale).astype(np.int8), name + _SCALE: scale.astype(np.float32)}
 
 
-def _integer_product(node: onnx.NodeProto, weight: str) -> list[onnx.NodeProto]:
+def _integer_product(node: onnx.NodeProto, weight: str, makers: Mapping[str, onnx.NodeProto]) -> list[onnx.NodeProto]:
     output, bias = node.output[0], node.input[2:]
     step, zero = f"{weight}:step", f"{weight}:zero"
     rounded, columns, scales = (f"{output}:{part}" for part in ("rounded", "columns", "scales"))
     factors = [rounded, columns, step, scales, zero, "", *bias]
     return [
-        helper.make_node("QuantizeLinear", [node.input[0], step, zero], [rounded]),
+        *_quantized(node.input[0], rounded, [step, zero], makers),
         helper.make_node("Transpose", [f"{weight}:int8"], [columns]),
         helper.make_node("Reshape", [weight + _SCALE, ":flat"], [scales]),
         helper.make_node("MatMulIntegerToFloat", factors, [output], domain="com.microsoft"),
     ]
+
+
+def _quantized(source: str, target: str, grid: list[str], makers: Mapping[str, onnx.NodeProto]) -> list[onnx.NodeProto]:
+    """Round before values are only copied about, which is cheaper on bytes than on floats."""
+    maker = makers.get(source)
+    if maker is None or maker.op_type not in ("Flatten", "Gather"):
+        return [helper.make_node("QuantizeLinear", [source, *grid], [target])]
+    copy = helper.make_node(maker.op_type, [f"{target}:before", *maker.input[1:]], [target])
+    copy.attribute.extend(maker.attribute)
+    return [*_quantized(maker.input[0], f"{target}:before", grid, makers), copy]
+
+
+def _needed(nodes: list[onnx.NodeProto], wanted: set[str]) -> list[onnx.NodeProto]:
+    kept = []
+    for node in reversed(nodes):
+        if not wanted.isdisjoint(node.output):
+            wanted.update(node.input)
+            kept.append(node)
+    return kept[::-1]

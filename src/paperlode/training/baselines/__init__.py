@@ -1,0 +1,1 @@
+"""The other systems that our models are measured against."""

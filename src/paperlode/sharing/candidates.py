@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from paperlode.sharing.passages import Passage
 from paperlode.sharing.reading import Reading
-from paperlode.sharing.wording import Wording, describe, read_words
+from paperlode.sharing.wording import CONCEPTS, Wording, describe, read_words
 
 _SAYS_WHERE = re.compile(
     r"avail-? ?able|accessible|accessed|deposit|request|upload|download|archived|releas|posted|shar(?:e|ed|ing)\b"
@@ -16,6 +16,8 @@ _OF_WHAT = re.compile(
     r"|tools?\b|pipeline|library|system\b|models?\b|sequences|reads|coordinates|source\b|lexicon|files\b|resource)"
     r"|git(?:hub|lab)|bitbucket"
 )
+_SUBORDINATORS = frozenset(("to", "for", "of", "that", "which", "using", "with", "by", "from"))
+_COORDINATORS = frozenset(("and", "as", "along", "together", "including", "plus"))
 _SUBJECTS = {"DATA": "data", "CODE": "code"}
 
 
@@ -41,5 +43,16 @@ def gate_features(reading: Reading, passage: Passage) -> set[str]:
 
 
 def named_subjects(wording: Wording) -> Collection[str]:
-    concepts = wording.concepts
-    return [subject for concept, subject in _SUBJECTS.items() if concept in concepts]
+    """Which of data and code the words are about. "Code to analyse the data" is about code alone."""
+    subjects: list[str] = []
+    is_dependent = False  # inside a phrase that hangs on an earlier subject
+    for index, word in enumerate(wording.words):
+        concept = CONCEPTS.get(word, "")
+        if concept in _SUBJECTS:
+            if not is_dependent or _COORDINATORS.intersection(wording.words[max(index - 3, 0) : index]):
+                subjects.append(_SUBJECTS[concept])
+        elif word in _SUBORDINATORS:
+            is_dependent = bool(subjects)
+        elif word in (".", ";") or concept == "AVAILABLE":
+            is_dependent = False
+    return set(subjects)

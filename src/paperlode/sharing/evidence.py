@@ -14,6 +14,9 @@ from paperlode.sharing.wording import CONCEPTS, VERBS, Wording, read_words
 LEFT, RIGHT = 30, 14  # words on each side that count
 FEW_RECORDS = 4  # a bibliography that cites more is mostly citing the data of others
 LIST_GAP = 8  # characters between the accessions of one list
+LIST_READ = 40
+NEIGHBOURS = 10
+_NUMBERED = re.compile(r"(\D+)(\d{3,11})")
 _MARKS = frozenset(("<record>", "<repository>", "<controlled>"))
 _REFINEMENT = re.compile(r"[Ss]pace ?group|Ramachandran|R\.?m\.?s\.?d?\.? deviations|R[ -]?free")  # of a new structure
 _DATA_TITLE = re.compile(r"data (?:from|for)\b|replication data|supplement", re.I)
@@ -86,17 +89,30 @@ def _weigh(reading: Reading, passage: Passage, hits: list[Hit], deposit: str) ->
     features |= _clause_features(clause, hits, form)
     if deposit and "DEPOSIT" not in features:
         features.add(f"deposit elsewhere, {deposit}, {form} in {place}")
-    if len(hits) > 3:
-        features.add("long list")
+    features |= _numbering_features(passage, first)
     if passage.zone:
         features |= {"zone", f"zone {form}"}
     features.update(f"heading {concept}" for concept in read_words(passage.heading, 0, 80).concepts)
     if not {"DEPOSIT", "OBTAIN", "USE"} & features:
         before = reading.wording_before(passage).concepts
         features.update(f"before {concept}" for concept in before)
-        if "DEPOSIT" in before and {"REPOSITORY", "CONTROLLED"}.intersection(before):
-            features.add("follows a deposit")
+        if {"REPOSITORY", "CONTROLLED", "RECORD"}.intersection(before):
+            features.update(f"follows {verb} in a repository" for verb in VERBS.intersection(before))
     return Evidence(hits, passage, clause, features)
+
+
+def _numbering_features(passage: Passage, first: Hit) -> set[str]:
+    """Records that were deposited together have neighbouring numbers. Those that were collected do not."""
+    if not (own := _NUMBERED.fullmatch(first.accession or "")):
+        return set()
+    alike = (_NUMBERED.fullmatch(hit.accession or "") for hit in passage.hits[:LIST_READ])
+    numbers = sorted({int(each[2]) for each in alike if each and each[1] == own[1]})
+    near = sum(high - low <= NEIGHBOURS for low, high in pairwise(numbers))
+    features = {f"prefix {own[1]}"} if len(own[1]) > 2 else set()
+    if len(numbers) > 1:
+        spread = "neighbouring" if 2 * near >= len(numbers) else "scattered"
+        features |= {f"{spread} numbers", f"{spread} numbers, {'many' if len(numbers) > 3 else 'few'}"}
+    return features
 
 
 def _clause_features(clause: Wording, hits: list[Hit], form: str) -> set[str]:
@@ -106,6 +122,8 @@ def _clause_features(clause: Wording, hits: list[Hit], form: str) -> set[str]:
     after = [CONCEPTS[word] for word in right if word in CONCEPTS and word not in _MARKS]
     verb = next((each for each in [*reversed(before), *after] if each in VERBS), "no verb")
     features = {*left, *right, *before, *after, f"verb {verb}", f"{form} with {verb}"}
+    if not {"OBTAIN", "USE", "PRIOR", "NOT"}.intersection([*before, *after[:2]]):
+        features.update(f"plain {each}" for each in VERBS.intersection(before))
     features.update(map(" ".join, pairwise([*left[-14:], "<here>", *right[:4]])))
     features.update(f"{concept} with {verb}" for concept in {*before, *after})
     features.update(map(">".join, pairwise([*before, "<here>", *after[:2]])))

@@ -46,9 +46,13 @@ class SharingModel(NamedTuple):
     availability: LinearClassifier  # what a statement says, if anything
     case: CaseModel | None = None  # overrules `role`
 
+    @property
+    def classifiers(self) -> dict[str, LinearClassifier]:
+        return {name: getattr(self, name) for name in _CLASSIFIERS}
+
     def save(self, folder: Path) -> None:
-        for name in _CLASSIFIERS:
-            getattr(self, name).save(folder / f"{name}.json.gz")
+        for name, classifier in self.classifiers.items():
+            classifier.save(folder / f"{name}.json.gz")
         write_settings(folder, KIND, {"case": msgspec.to_builtins(self.case)})
         load_model.cache_clear()
 

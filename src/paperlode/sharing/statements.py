@@ -56,7 +56,7 @@ def _classify(reading: Reading, model: SharingModel, passage: Passage, deposits:
     for subject, wording in subject_parts(reading, passage, deposits).items():
         odds = model.availability.probabilities(describe(wording))
         addresses = _addresses(reading, passage, wording)
-        if passage.zone and subject == "data" and not (addresses or passage.hits or _names_a_place(wording)):
+        if passage.zone and subject == "data" and not _names_a_place(wording):
             odds.pop("open_repository", None)
         availability = max(odds, key=odds.__getitem__)
         score = odds[availability]
@@ -68,7 +68,11 @@ def _classify(reading: Reading, model: SharingModel, passage: Passage, deposits:
 
 
 def _names_a_place(wording: Wording) -> bool:
-    return bool({"STORE", "DEPOSIT"}.intersection(wording.concepts)) or "github" in wording.words
+    """Whether it names a repository or a host of code, or else a place where the authors put what is theirs."""
+    concepts = set(wording.concepts)
+    if concepts & {"REPOSITORY", "RECORD", "CODE_HOST"} or "github" in wording.words:
+        return True
+    return bool(concepts & {"URL", "STORE"} and concepts & {"OWN", "SUPPORT", "DEPOSIT", "CODE"})
 
 
 def _stands(deposit: Place, availability: str) -> bool:

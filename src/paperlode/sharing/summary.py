@@ -59,8 +59,18 @@ def _availability(deposits: Sequence[Link], hosted: Sequence[Statement], on_data
     if deposits or hosted:
         is_open = hosted or any(link.hit.repository.access == "open" for link in deposits)
         return "open_repository" if is_open else "controlled_repository"
-    main = [each for each in on_data if "REST" not in each.wording.concepts[:2]] or on_data  # not "all other data..."
+    has_provider = any(statement.availability == "third_party" for statement in on_data)
+    own = [each for each in on_data if each.availability != "third_party" and (not has_provider or _is_own(each))]
+    main = [each for each in own if "REST" not in each.wording.concepts[:2]] or own or on_data  # not "other data..."
     return min((statement.availability for statement in main), key=PRECEDENCE.index, default=None)
+
+
+def _is_own(statement: Statement) -> bool:
+    """Beside a third party, a restriction or a request is that party's unless the authors speak of themselves."""
+    concepts = statement.wording.concepts
+    if statement.availability == "on_request":
+        return "AUTHOR" in concepts or ("AVAILABLE" in concepts and not {"APPLY", "URL"}.intersection(concepts))
+    return statement.availability != "not_available"
 
 
 def _urls(links: Iterable[Link], statements: Iterable[Statement], prefer_code_hosts: bool = False) -> list[str]:

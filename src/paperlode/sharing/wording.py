@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from paperlode.sharing.addresses import is_code_host
 from paperlode.sharing.passages import Passage
+from paperlode.text.urls import Address
 
 _LEXICON = {
     "DATA": "data dataset datasets sequences reads coordinates corpus corpora annotations recordings measurements "
@@ -57,6 +58,9 @@ _WORD = re.compile(
     |[^\W\d_]+(?:-\ (?!and|or)[a-z]+)?|(?P<_number>\d+)|[;.]""",
     re.VERBOSE,
 )
+# A citation right after a repository's name credits the repository, and is no sign of reuse.
+_CREDIT = re.compile(r" ?\([\w-]{2,20} (?:et al\.?|and [\w-]{2,20}),? \d{4}\)| ?\[\d{1,3}\]")
+_DOMAINS = frozenset(("gov", "int", "edu", "ac", "org", "com", "doi", "google"))
 _CLAUSE_OPENERS = frozenset((";", ".", "and", "but", "while", "whereas", "although", "however"))
 _AUXILIARIES = frozenset(("is", "are", "was", "were", "has", "have", "can", "will", "cannot", "may", "we"))
 
@@ -107,19 +111,27 @@ def read_words(text: str, start: int, end: int) -> Wording:
 
 def read_passage(text: str, passage: Passage) -> Wording:
     """The passage's words, with a mark in place of each address, repository and accession."""
-    marks = {each.start: (each.end, "<code_host>" if is_code_host(each) else "<url>") for each in passage.addresses}
+    marks = {each.start: (each.end, _address_words(each)) for each in passage.addresses}
     for hit in passage.hits:
         mark = "<record>" if hit.accession else "<repository>"
-        end = max(hit.end, marks.get(hit.start, (0, ""))[0])
-        marks[hit.start] = end, "<controlled>" if hit.repository.access == "controlled" else mark
-    whole, position = Wording([], []), passage.start
-    for start, (end, mark) in [*sorted(marks.items()), (passage.end, (passage.end, ""))]:
+        credit = None if hit.accession else _CREDIT.match(text, hit.end, passage.end)
+        end = max(credit.end() if credit else hit.end, marks.get(hit.start, (0, []))[0])
+        marks[hit.start] = end, ["<controlled>" if hit.repository.access == "controlled" else mark]
+    parts, position = [], passage.start
+    for start, (end, words) in [*sorted(marks.items()), (passage.end, (passage.end, []))]:
         if start >= position:
             part = read_words(text, position, start)
-            whole.words.extend([*part.words, mark] if mark else part.words)
-            whole.offsets.extend([*part.offsets, start] if mark else part.offsets)
+            parts += [part, Wording(words, [start] * len(words))]
         position = max(position, end)
-    return whole
+    return joined(parts)
+
+
+def _address_words(address: Address) -> list[str]:
+    """A mark, and whose address it is: the account on a host of code, or else the kind of domain."""
+    host, _, path = address.url.lower().partition("//")[2].partition("/")
+    if is_code_host(address):
+        return ["<code_host>", f"@{path.partition('/')[0]}"]
+    return ["<url>", *(f"@{label}" for label in host.split(".")[-2:] if label in _DOMAINS)]
 
 
 def describe(wording: Wording) -> set[str]:

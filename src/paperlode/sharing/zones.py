@@ -13,7 +13,8 @@ BLOCK_LIMIT = 5
 _THING = r"(?:data(?:\ ?sets?)?|(?:source\ |computer\ )?codes?|software|materials?|resources?|scripts?|models?)"
 _THINGS = rf"(?:(?:research|supporting|sequence|the)\ )?{_THING}(?:(?:,?\ and\ |,?\ |\ ?[&/]\ ?){_THING}){{0,3}}"
 _HEADING = rf"""(?i:
-    (?: {_THINGS}\ (?:availability|accessibility|sharing|deposition|archiving)(?:\ and\ (?:sharing|deposition|{_THING}))?
+    (?: {_THINGS}\ (?:availability|accessibility|sharing|deposition|archiving)
+        (?:\ and\ (?:sharing|deposition|{_THING}))?
       | (?:availability|accessibility|deposition)\ of\ {_THINGS}
       | (?:(?:nucleotide\ )?(?:sequence|data(?:base)?)\ )?accession\ (?:numbers?|codes?)
       | open\ practices | availability\ and\ implementation | data\ access\ statement
@@ -22,7 +23,8 @@ _WHOLE_HEADING = re.compile(
     rf"[\W\d]{{0,8}}(?:{_HEADING}|(?i:open\ research|(?:underlying|open)\ data|data\ access))\W{{0,3}}", re.VERBOSE
 )
 _RUN_IN = re.compile(
-    rf"(?=[A-Z]){_HEADING}(?:\ ?[:.]\ ?(?=\S)|\s?(?=[A-Z](?:[a-z/ ]|[A-Z]{{1,6}}[ -]))|(?=http)|(?<=ity|ent)(?=[a-z]{2}))",
+    rf"""(?=[A-Z]){_HEADING}
+    (?: \ ?[:.]\ ?(?=\S) | \s?(?=[A-Z](?:[a-z/ ]|[A-Z]{{1,6}}[ -])) | (?=http) | (?<=ity|ent)(?=[a-z]{{2}}) )""",
     re.VERBOSE,
 )
 _OPENING = re.compile(rf"{_HEADING}(?:\ ?[:.]\ ?|\ (?=(?:the|all|this|these|raw|data|our|no|we|not)\b))", re.VERBOSE)

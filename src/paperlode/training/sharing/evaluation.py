@@ -52,9 +52,12 @@ def verdicts(rows: Sequence[Labelled], extract: Extract, articles: dict[str, Lab
     whole = {doc: run(as_paper(articles[doc])) for doc in articles.keys() & {row["doc"] for row in rows}}
     for row in filter(is_fair, rows):
         measure, gold = _question(row)
-        yield measure, row, gold, _ANSWERS[measure](row, run(as_paper(row)))
+        tables = run(as_paper(row))
+        yield measure, row, gold, _ANSWERS[measure](row, tables)
         if measure == "availability":
             yield "availability, glued", row, gold, _availability(row, run(as_glued_paper(row)))
+        elif "tags" in row:
+            yield "paper, open repositories only", row, gold, _shares_openly(tables)
         elif measure == "role" and row["doc"] in whole:
             yield "role, in the whole article", row, gold, _role(row, whole[row["doc"]])
 
@@ -70,6 +73,11 @@ def _question(row: Labelled) -> tuple[str, str | None]:
 
 def _shares(row: Labelled, tables: Tables) -> str | None:
     return "shares_data" if tables["data_sharing"][0]["shares_data"] else None
+
+
+def _shares_openly(tables: Tables) -> str | None:
+    paper = tables["data_sharing"][0]
+    return "shares_data" if paper["shares_data"] and paper["availability"] == "open_repository" else None
 
 
 def _availability(row: Labelled, tables: Tables) -> str | None:

@@ -7,7 +7,7 @@ from paperlode.sharing.model import SharingModel
 from paperlode.training.linear import train_linear
 from paperlode.training.sharing.examples import Bag
 
-STRENGTHS = {"role": 0.6, "gate": 1.0, "availability": 1.0}  # scikit-learn's C, chosen on the development sets
+STRENGTHS = {"role": 0.4, "gate": 1.0, "availability": 1.0}  # scikit-learn's C, chosen on the development sets
 ROUNDS = 2
 
 

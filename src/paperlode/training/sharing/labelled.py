@@ -52,7 +52,7 @@ def _checked(row: Labelled, where: str) -> Labelled:
     paragraphs = row.get("paragraphs", row.get("contexts", [row]))
     if not isinstance(paragraphs, list) or not all(_has_text(paragraph) for paragraph in paragraphs):
         raise UsageError(f"{where}: give a `text`, or `contexts` or `paragraphs` that each have a `text`.")
-    return {**row, "label": label, "doc": row.get("doc") or where}
+    return {**row, "label": label, "doc": row.get("doc") or row.get("text") or where}
 
 
 def _has_text(paragraph: Any) -> bool:

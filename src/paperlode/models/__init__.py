@@ -1,1 +1,1 @@
-"""What every model needs at inference: token features, model folders and span decoding."""
+"""What every model needs at inference: token features and model folders."""

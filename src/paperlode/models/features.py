@@ -16,9 +16,10 @@ _LONGEST_SHAPE = 12
 
 @functools.cache
 def _powers(count: int) -> tuple[Hashes, Hashes]:
-    bases = (_BASE, pow(_BASE, -1, 2**64))
-    rising, falling = (np.cumprod(np.full(count, base, np.uint64)) for base in bases)
-    return rising, falling
+    def powers_of(base: int) -> Hashes:
+        return np.full(count, base, np.uint64).cumprod(dtype=np.uint64)
+
+    return powers_of(_BASE), powers_of(pow(_BASE, -1, 2**64))
 
 
 @functools.cache

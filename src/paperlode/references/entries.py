@@ -81,16 +81,16 @@ def _reconcile(row: Row, head: Row) -> None:
     row["title"] = title or row["title"]
     for column, value in head.items():
         row[column] = row[column] or value
-    if venue and (row["journal"] or row["booktitle"]):
-        row["booktitle" if row["booktitle"] else "journal"] = venue
-    elif venue and (row["volume"] or not _is_another_field(row, venue)):
-        row[venue_column(venue)] = venue
+    column = "booktitle" if row["booktitle"] else "journal"
+    if venue and venue != row[column] and not _is_another_field(row, venue):
+        row[column if row[column] else venue_column(venue)] = venue
 
 
 def _is_another_field(row: Row, venue: str) -> bool:
     """Where a work has no venue, S2ORC often takes a subtitle, a publisher or an organisation for one."""
-    others = [row["title"], row["publisher"], row["institution"], *(person["family"] for person in row["authors"][:1])]
-    return any(_key(venue) in _key(other) for other in others if other)
+    others = [row["publisher"], row["institution"], row["series"], *(person["family"] for person in row["authors"])]
+    is_in_title = not row["volume"] and _key(row["title"] or "").endswith(_key(venue))
+    return is_in_title or any(_key(venue) == _key(other) for other in others if other)
 
 
 def _is_cut_wrongly(row: Row, title: str, venue: str | None) -> bool:
@@ -99,7 +99,9 @@ def _is_cut_wrongly(row: Row, title: str, venue: str | None) -> bool:
     if len(scores) != 2 or min(scores) < _SURE or not row["title"]:
         return False
     own_title, own_venue = _key(row["title"]), _key(row["journal"] or row["booktitle"] or "")
-    has_swallowed = len(_key(title)) > len(own_title) and _key(title + (venue or "")) == own_title + own_venue
+    has_swallowed = len(_key(title)) > len(own_title) and (own_title + own_venue).startswith(
+        _key(title + (venue or ""))
+    )
     return has_swallowed or _key(title) == own_venue
 
 

@@ -12,7 +12,8 @@ from paperlode.paper import Span
 from paperlode.references.identifiers import Identifier, canonical_doi, find_identifiers
 
 _NAME_WORD = (
-    r"(?:(?:-|[a-z]{1,3}['’-])?[^\W\d_a-z][^\s,.:]{0,30}|(?:v[ao]n|de[lnr]?|d[aiou]s?|l[ae]|te[nr]|[ae]l|y)(?= ))"
+    r"(?:(?:-|[A-Z]\.-|[a-z]{1,3}['’-])?[^\W\d_a-z][^\s,.:]{0,30}"
+    r"|(?:v[ao]n|de[lnr]?|d[aiou]s?|l[ae]|te[nr]|[ae]l|y)(?= ))"
 )
 _NAME = rf"{_NAME_WORD}(?: {_NAME_WORD}){{0,5}}"
 _FIRST_AUTHOR = re.compile(rf"(?:^|[.?!] )(?:, )?({_NAME}) ?, ")
@@ -24,6 +25,7 @@ _PRINTED_SIGN = re.compile(r"\b[A-Z]\.,? |^\w+ [A-Z]{1,3}[,.] |\d[-–]\d|\(\d{4
 _INITIALS_BEFORE = re.compile(r"(?:[^\W\d_a-z]\.?[ -]{0,2}){1,4}$")
 _SEAM_BEFORE_VENUE = re.compile(r"\. \d{1,12}([A-Z][^\d]{2,80} \(?(?:19|20)\d\d\)?[,;] ?\d)")
 _DIGIT_RUN_AT_END = re.compile(r"[a-z)]\. \d{5,}$")
+_GIVEN_NAMES_AFTER_SEAM = re.compile(r"(?<=\d)[A-Z]\.[\w. -]*$")
 _PROBE = 12  # characters of the title that are looked for a second time
 _DOI = re.compile(r"(?:(?i:doi):? ?)?(10\.\d{4,5}/ ?\S{1,200})")
 _SMALL_INITIAL = (
@@ -58,7 +60,8 @@ def printed_start(text: str, spans: Sequence[Span]) -> int | None:
     fields_end = max((span.end for span in spans), default=0)
     title = _second_title(text, max(fields_end, _PROBE))
     limit = len(text) if title is None else title
-    firm, loose = [], []
+    firm: list[int] = []  # sightings that touch the glued fields
+    loose: list[int] = []
     for name, name_end in _first_authors(text, spans, limit):
         for place in _sightings(text, name, max(fields_end, name_end), limit):
             (loose if text[place - 1].isspace() else firm).append(place)
@@ -153,6 +156,8 @@ def _sightings(text: str, name: str, start: int, end: int) -> Iterator[int]:
 
 
 def _with_initials(text: str, family_start: int, first_initial: str, start: int) -> int:
+    if seam := _GIVEN_NAMES_AFTER_SEAM.search(text, max(family_start - 30, start), family_start):
+        return seam.start()
     initials = _INITIALS_BEFORE.search(text, max(family_start - 14, start), family_start)
     if initials and text[family_start - 1] in " ." and first_initial in initials[0]:
         return initials.start() + initials[0].index(first_initial)

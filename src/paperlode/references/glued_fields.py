@@ -69,6 +69,8 @@ class GluedFields:
             summary = {"title": row["title"], "venue": row["journal"] or row["booktitle"], "authors": row["authors"]}
         if not printed["doi"] and not self._identifier and "/" in self._text:
             summary |= {found.label: found.value for found in reversed(self._identifiers())}
+            if summary.get("doi") and self._text.lower().endswith(summary["doi"]):  # no venue came between
+                summary["doi"] = summary["doi"].removesuffix((printed["volume"] or "") + (printed["issue"] or ""))
         return summary
 
     def row(self) -> Row:

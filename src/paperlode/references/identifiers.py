@@ -38,6 +38,7 @@ _ISBN = re.compile(r"(?:ISBN|isbn)(?:-1[03](?=[: ]))?[\s:]{0,3}((?:97[89][-–�
 _SCATTERED_URL = re.compile(
     r"(?:https ://|https?:// )\S{1,99}(?: (?![(\[]|[A-Z][a-z]|accessed)\S{1,30}(?<![,;])){2,40}"
 )
+_MOST_BREAKS = 8
 _SPACE = re.compile(r"\s")
 
 
@@ -87,12 +88,13 @@ def canonical_doi(written: str) -> str:
 def _doi_end(text: str, start: int) -> int:
     """PDFs break a DOI at a line's end, so a following word is part of it if no other field looks like that word."""
     end = _piece_end(text, start)
-    for _ in range(3):
+    for _ in range(_MOST_BREAKS):
         resumed = end + 1 + text.startswith("\n", end + 1)
         word = text[resumed : _piece_end(text, resumed)] if text[end : end + 1].isspace() else ""
-        if not _REST_OF_DOI.match(word) or text[end - 1] in ";]":
+        lacks_digits = not re.search(r"\d", text[start:end])
+        if not (_REST_OF_DOI.match(word) or (lacks_digits and word.islower())) or text[end - 1] in ";]":
             break
-        is_unfinished = text[end - 1] in "-/_(–" or not re.search(r"\d", text[start:end])
+        is_unfinished = lacks_digits or text[end - 1] in "-/_(–"
         is_last = not text[resumed + len(word) : resumed + len(word) + 2].strip() and not _YEAR_OR_PAGES.fullmatch(word)
         if not (is_unfinished or is_last or re.search(r"\w[./]\w|^\.", word)):
             break

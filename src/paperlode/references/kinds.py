@@ -17,6 +17,7 @@ _PROSE = re.compile(
     r"|(?:received|obtained|earned) (?:the|his|her|a) [BMP]|research interests|is (?:currently|an? \w* ?professor)"
     r"|this (?:article|work|study|research|paper) (?:is|was|has)|submit your|supplementary (?:fig|table|material|info)"
     r"|we (?:thank|are grateful)|pre-publication history|copyright ©)|^(?:supplementa\w+ )?(?:fig(?:ure|\.)|table) S?\d"
+    r"|\. Fig(?:ure|\.) \d+$"
 )
 _SELF_CITATION = re.compile(r"(?:Cite|to cite) this (?:article|paper)")
 _SENTENCE_WORD = re.compile(r" (?:is|are|was|were|has|have|been|we|that|which|this|these|it|be) ")

@@ -1,6 +1,7 @@
 """A pasted list of references, as one string for each."""
 
 import re
+import unicodedata
 from itertools import groupby
 
 _HEADING = re.compile(r"(?i)\W*(?:\d+\.? )?(?:references?(?: list| cited)?|bibliography|(?:works|literature) cited)\W*")
@@ -12,6 +13,7 @@ _MOST_WRAPPED_LINES = 8
 
 def split_list(text: str) -> list[str]:
     """One reference a line, unless numbers in sequence or blank lines show that references run over several."""
+    text = unicodedata.normalize("NFC", text)
     lines = [_BULLET.sub("", line.strip().strip("\ufeff\u200b")) for line in re.split(r"\r\n?|\n", text)]
     first = next((index for index, line in enumerate(lines) if line), None)
     if first is not None and _HEADING.fullmatch(lines[first]):

@@ -10,13 +10,13 @@ from paperlode.schemas.table import YEARS
 _BROKEN_WORD = re.compile(r"\b([^\W\d]+)[-‐\xad] (?!(?:and|or|to|und|oder)\b)(\w+)")
 _ESCAPE = re.compile(r"&(?:quot|apos|amp|lt|gt|#\d+);")
 _MARKUP = re.compile(r"</?(?:i|b|em|italic|bold|sub|sup)>")
-_PAIRS = ("()", "[]", "“”", '""', "«»", "„“")
+_PAIRS = tuple(zip('([“"«„', ')]”"»“', strict=True))
 _EDGES = " ,;:."
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 _LONE_YEAR = re.compile(r"(?<![\w/.–-])(?:19\d|20[0-3])\d(?![\d/–-]|\.\d)")
 _NO_REMARK = re.compile(
     r"(?i)cross ?ref|pubmed|google scholar|internet$|online|retrieved|accessed|cited|available|^epub"
-    r"|^\W*(?:\d\d? )?(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*|\d\d[-/.]\d\d[-/.]\d)[\W\d]*$"
+    r"|^\W*(?:\d{1,4} )?(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*|\d\d[-/.]\d\d[-/.]\d)[\W\d]*$"
 )
 _RANGE = re.compile(r"([A-Za-z]{0,2})(\d{1,9}) ?[-‐‑–—−~]+(?: ?-)? ?([A-Za-z]{0,2})(\d{1,9})")
 

@@ -100,7 +100,7 @@ def _compress(graph: onnx.GraphProto, integer_weights: Ranges) -> None:
     makers = {node.output[0]: node for node in graph.node}
     transposed = {node.output[0]: node.input[0] for node in graph.node if node.op_type == "Transpose"}
     for node in graph.node:
-        weight = transposed.get(node.input[1], node.input[1]) if node.op_type in ("MatMul", "Gemm") else None
+        weight = transposed.get(node.input[1], node.input[1]) if node.op_type in ("MatMul", "Gemm") else ""
         nodes += _integer_product(node, weight, makers) if weight in integer_weights else [node]
     graph.ClearField("node")
     graph.ClearField("initializer")

@@ -19,7 +19,8 @@ class Mark(msgspec.Struct, gc=False):
     attributes: Any = None
 
     def get(self, name: str) -> str | None:
-        return values.string(self.attributes.get(name)) if isinstance(self.attributes, dict) else None
+        value = self.attributes.get(name) if type(self.attributes) is dict else None
+        return value if value is None or (type(value) is str and value.isalnum()) else values.string(value)
 
 
 _DECODER = msgspec.json.Decoder(list[Mark], strict=False)  # not strict: offsets may be strings
@@ -45,9 +46,12 @@ class Annotations:
     def marks(self, name: str) -> list[Mark]:
         """In order, inside the text and not empty. Repeats are left to the caller."""
         marks = self._decode(name)
-        for mark in marks:
-            mark.start, mark.end = max(mark.start, 0) + self._shift, min(mark.end, self._length) + self._shift
-        return sorted((mark for mark in marks if mark.start < mark.end), key=_OFFSETS)
+        length, shift = self._length, self._shift
+        if shift or not all(0 <= mark.start < mark.end <= length for mark in marks):
+            for mark in marks:
+                mark.start, mark.end = max(mark.start, 0) + shift, min(mark.end, length) + shift
+            marks = [mark for mark in marks if mark.start < mark.end]
+        return sorted(marks, key=_OFFSETS)
 
     def parts(self, name: str, kind: PartKind) -> list[Part]:
         return [Part(mark.start, mark.end, kind) for mark in self.marks(name)]
@@ -60,7 +64,9 @@ class Annotations:
 
     def entries(self, name: str, labels: Mapping[str, str]) -> list[Entry]:
         """`labels` gives the label of each annotation that marks a field."""
-        spans = sorted({(m.start, m.end, label) for key, label in labels.items() for m in self._decode(key)})
+        spans = sorted(  # a set would lose the order that makes this sort quick
+            dict.fromkeys([(m.start, m.end, label) for key, label in labels.items() for m in self._decode(key)])
+        )
         entries: list[Entry] = []
         for mark in self.marks(name):
             if entries and mark.end <= entries[-1].end:

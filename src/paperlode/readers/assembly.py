@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 
 import msgspec
 
@@ -52,4 +53,4 @@ def _name_entries(entries: Sequence[Entry]) -> set[str]:
 
 def _distinct(citations: Iterable[Citation], ref_ids: set[str]) -> list[Citation]:
     known = (c if c.ref_id is None or c.ref_id in ref_ids else Citation(c.start, c.end, None) for c in citations)
-    return sorted(dict.fromkeys(known), key=lambda citation: citation[:2])
+    return sorted(dict.fromkeys(known), key=itemgetter(0, 1))

@@ -19,6 +19,7 @@ _NAMES_BEFORE_YEAR = re.compile(
     rf"({_NAME}(?:(?:, {_NAME}){{0,5}},? (?:and|&) (?:[a-z]{{2,3}} ){{0,2}}{_NAME}|,? et\.? al\.?)?)"
     r"(?:['’]s)?,? ?[(\[]?\Z"
 )
+_DATE = re.compile(r"(?:19|20)\d\d")
 _NAME_ALONE = re.compile(_NAME)
 _GLUED_FIRST_AUTHOR = re.compile(rf"\. (?:[^\s,.:]{{1,25}} ){{0,4}}?({_NAME}), ")
 _PRINTED_FIRST_AUTHOR = re.compile(rf"({_NAME})(?<=\w\w)(?=[,.] | [A-Z]{{1,3}}\b| (?:and|&|et) | \()")
@@ -53,28 +54,32 @@ def _markers(pattern: re.Pattern[str], text: str, blocks: Sequence[Block], entry
 
 
 def _by_number(text: str, markers: Sequence[_Marker], entries: Sequence[Entry]) -> list[Citation]:
-    first = _index_of_number_one(text, markers, entries)
-    ref_ids = {} if first is None else {index - first + 1: entry.ref_id for index, entry in enumerate(entries)}
-    return list(dict.fromkeys(Citation(start, end, ref_ids.get(n)) for start, end, numbers in markers for n in numbers))
+    ref_ids = dict(enumerate((entry.ref_id for entry in _numbered_entries(text, markers, entries)), 1))
+    citations = (Citation(start, end, ref_ids.get(number)) for start, end, numbers in markers for number in numbers)
+    return list(dict.fromkeys(citations))
 
 
-def _index_of_number_one(text: str, markers: Sequence[_Marker], entries: Sequence[Entry]) -> int | None:
-    """Entries have lost their numbers, and a stray or missing one shifts the rest. "Li et al. [7]" shows the shift."""
+def _numbered_entries(text: str, markers: Sequence[_Marker], entries: Sequence[Entry]) -> Sequence[Entry]:
+    """Entries have lost their numbers, and a stray one shifts the rest. None is numbered unless the count fits the
+    highest citation, or markers such as "Li et al. [7]" bear it out."""
     witnesses = {
         (name[1], marker.numbers[0])
         for marker in markers
-        if (name := _NAME_BEFORE_NUMBER.search(text, max(marker.start - 40, 0), marker.start))
+        if text.find("et al", max(marker.start - 9, 0), marker.start) >= 0
+        and (name := _NAME_BEFORE_NUMBER.search(text, max(marker.start - 40, 0), marker.start))
     }
 
-    def support(first: int) -> int:
-        cited = ((name, entries[i]) for name, n in witnesses if 0 <= (i := first + n - 1) < len(entries))
+    def support(numbered: Sequence[Entry]) -> int:
+        cited = ((name, numbered[number - 1]) for name, number in witnesses if number <= len(numbered))
         return sum(name in text[entry.start : entry.end] for name, entry in cited)
 
-    best = max((0, 1, 2, -1), key=support)
+    dated = [index for index, entry in enumerate(entries) if _DATE.search(text, entry.start, entry.end)] or [0]
+    choices = [entries, entries[dated[0] : dated[-1] + 1], [entries[index] for index in dated]]
+    best = max([*choices, entries[1:], entries[2:]], key=support)
     if support(best) >= max(2, 0.8 * len(witnesses)):
         return best
-    counts_agree = max(marker.numbers[-1] for marker in markers) == len(entries)
-    return 0 if counts_agree and support(0) >= 0.6 * len(witnesses) - 0.6 else None
+    highest = max(marker.numbers[-1] for marker in markers)
+    return next((each for each in choices if len(each) == highest and support(each) >= 0.6 * len(witnesses)), ())
 
 
 def _by_author_and_year(text: str, blocks: Sequence[Block], entries: Sequence[Entry]) -> Iterator[Citation]:

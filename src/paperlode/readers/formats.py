@@ -29,7 +29,8 @@ FULL_TEXT_KEYS = frozenset(key for keys, _ in _READERS for key in keys)
 _METADATA_KEYS = frozenset(("s2fieldsofstudy", "year", "venue", "abstract", "has_pdf_parse", "citationcount"))
 
 _RECORD_ON_A_LINE = re.compile(rb'\n\{"[^\n]*\}\r?\n|\n\{"[^\n]{1000}')
-_OPENS_A_DOCUMENT = re.compile(rb'\s*(?:<|\[\s*\{|\{[^\n]*(?<![}\r])\r?\n\s*")')
+_OPENS_A_LIST = re.compile(rb"\s*+\[(?![^\n]*\]\r?\n\s*+[{\[])\s*\{")
+_OPENS_A_DOCUMENT = re.compile(rb'\s*+(?:<|\{[^\n]*(?<![}\r])\r?\n\s*")')
 _ONE_LINE_DOCUMENT = re.compile(rb'\s*\{\s*"paper_id": ?"[^"]*", ?"(?:header|metadata)":[^\n]*\s*\Z')
 _NOT_A_PAPER = re.compile(
     r"(?:readme|licen[cs]e|changelog|notice|manifest|checksums?|(?:md5|sha\d*)sums?)(?:\.\w+)?"
@@ -54,9 +55,9 @@ def is_metadata(record: Json) -> bool:
 
 def is_document(content: bytes) -> bool:
     """Whether content that starts like this has to be parsed as a whole, and not line by line."""
-    return _OPENS_A_DOCUMENT.match(content) is not None and (
-        content.lstrip().startswith(b"[") or _RECORD_ON_A_LINE.search(content) is None
-    )
+    if _OPENS_A_DOCUMENT.match(content):
+        return not _RECORD_ON_A_LINE.search(content)  # or else only its first line is bad
+    return bool(_OPENS_A_LIST.match(content))
 
 
 def sniff(head: bytes) -> Literal["lines", "document"]:

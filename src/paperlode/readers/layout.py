@@ -77,8 +77,8 @@ class _Layout:
             self._add_marked_heading(part)
         elif kind == "back_matter":
             self._add_back_matter(start, end)
-        elif kind == "paragraph":
-            self._add_paragraph(start, end)
+        elif kind in ("paragraph", "caption"):
+            self._add_prose(start, end, kind, self._section if kind == "paragraph" else None)
         elif kind != "skip":
             self._add_block(start, end, kind, None)
         if part.anchor:
@@ -121,16 +121,16 @@ class _Layout:
         elif _LETTER.search(words):
             self._section = self._add_heading(part.start, part.end, part.number)
 
-    def _add_paragraph(self, start: int, end: int) -> None:
-        """A statement that was taken for body text can still have its heading inside."""
+    def _add_prose(self, start: int, end: int, kind: BlockKind, heading: int | None) -> None:
+        """A statement that was taken for body text or a caption can still have its heading inside."""
         text = self.text
         if back_matter.heading_at(text, start, start, end) or text.find("vailability", start, end) >= 0:
             headings = list(back_matter.known_headings(text, start, end))
             if headings:
-                self._add_block(start, headings[0][0], "paragraph", self._section)
+                self._add_block(start, headings[0][0], kind, heading)
                 self._add_statements(headings, end)
                 return
-        self._add_block(start, end, "paragraph", self._section)
+        self._add_block(start, end, kind, heading)
 
     def _add_back_matter(self, start: int, end: int) -> None:
         headings = list(_glued_headings(self.text, start, end))

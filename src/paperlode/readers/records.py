@@ -33,6 +33,8 @@ def read_records(file: BinaryIO, name: str) -> Iterator[Record]:
         records = (record for number, line in numbered_lines(stream) for record in _json_records(number, line))
     elif len(document := stream.read(RECORD_LIMIT + 1)) > RECORD_LIMIT:
         raise PaperlodeError(f"{name} is one document of over 64 MB: give its papers as JSON Lines, or one to a file.")
+    elif head.lstrip().startswith(b"[") and not document.rstrip().endswith(b"]"):
+        raise PaperlodeError(f"{name} is cut off before the end of its list of papers: download it again.")
     else:
         records = _xml_records(document) if head.lstrip().startswith(b"<") else _json_records(1, document)
     yield from _refuse_metadata(records, name)

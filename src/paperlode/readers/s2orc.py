@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import attrgetter
 
 from paperlode.paper import Entry, Metadata, Paper
 from paperlode.readers import unmarked, values
@@ -92,7 +93,8 @@ def _with_unmarked_parts(
     """The text runs: header, body, figures, footnotes and statements, references. What a gap is depends on where."""
     references = entries[0].start if entries else len(text)
     body_start, body_end = _extent_of_body(text, parts, references, annotations)
-    taken = sorted([*parts, *(Part(entry.start, entry.end, "skip") for entry in entries)], key=lambda part: part.start)
+    taken = [*parts, *(Part(entry.start, entry.end, "skip") for entry in entries)]
+    taken.sort(key=attrgetter("start"))
     has_abstract = any(part.kind == "abstract" for part in parts)
     edges = [Part(0, 0, "skip"), *taken, Part(len(text), len(text), "skip")]
     for previous, part in pairwise(edges):
@@ -105,7 +107,8 @@ def _with_unmarked_parts(
                 yield abstract
             elif header_end < end:
                 yield from (unmarked.body_parts if start < body_end else unmarked.tail_parts)(text, header_end, end)
-        yield part
+        if part.kind != "skip":
+            yield part
 
 
 def _extent_of_body(text: str, parts: Sequence[Part], references: int, annotations: Annotations) -> tuple[int, int]:

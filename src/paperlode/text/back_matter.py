@@ -17,7 +17,7 @@ _CLEAR = (
     r"(?:(?:declarations?|disclosures?|statement) of )?(?:potential )?"
     r"(?:conflicts? of|conflicting|competing(?: financial)?|duality of) interests?",
     r"(?:declarations?|disclosures?) of interests?",
-    r"(?:credit )?author(?:ship|s['’]?|['’]s)? contributions?",
+    r"(?:credit )?author(?:ship|s['’]?|['’]s)? (?:contributions?|statement)",
     r"authors?['’]? (?:details|information)",
     r"funding(?: sources?|/ ?support)?|role of the funding source|sources? of funding|financial disclosures?",
     r"ethic(?:s|al) (?:approval|statement|declarations?)(?: and (?:informed )?consent(?: to participate)?)?",
@@ -30,8 +30,8 @@ _UNCLEAR = (
     r"(?:electronic )?(?:supplementa(?:ry|l)|supporting|additional) (?:materials?|information|data|files?)",
     r"accession (?:codes|numbers)|data (?:access|citation|records)|availability",
     r"open (?:practices|science|research|access|data)",
-    r"(?:list of )?abbreviations|declarations?|disclosures?|disclaimer|contributors|(?:foot|end)notes|orcid(?: ids?)?",
-    r"financial support|grant (?:support|information)|informed consent|reporting summary|trial registration",
+    r"(?:list of )?abbreviations|declarations?|disclosures?|disclaimer|contribut(?:ors|ions)|(?:foot|end)notes|orcid(?: ids?)?",
+    r"financial support|grant(?:s| support| information)|informed consent|reporting summary|trial registration",
 )
 _PHRASE = rf"(?i:(?:(?P<clear>{'|'.join(_CLEAR)})|{'|'.join(_UNCLEAR)}){_SUFFIX})"
 _OPENER = (
@@ -39,14 +39,17 @@ _OPENER = (
     r"|(?:In|For|To|As) (?:the|this|our|all|order) )"
 )
 _KNOWN_HEADING = re.compile(
-    rf"""(?=[A-Z]){_PHRASE.replace(" ", "[ ]")}
-    (?: (?P<glued>(?<=[a-z])(?=[A-Z0-9•"“(\[]|https?:)|(?=[A-Z][a-z]|A[ ][a-z]|[A-Z]\.[ ]?[A-Z]))
+    rf"""{_PHRASE.replace(" ", "[ ]")}
+    (?: (?P<glued>(?<=[a-z])(?=[A-Z0-9•"“(\[]|https?:)|(?=[A-Z][a-z]|A[ ][a-z]|AUTHOR|FUNDING|DATA|CONFLICT|[A-Z]\.[ ]?[A-Z]))
       | (?P<colon>[ ]?:) | \.(?=\s*[A-Z]|\s*\Z) | (?=\s*\Z|\s+[A-Z](?:[A-Za-z.]|[ ][a-z])) )""",
     re.VERBOSE,
 )
-_FIRST_LETTERS = re.compile(
-    r"[A-Z](?:ata|ATA|[cC][cCkK]|[vVuUbBdD][aAtTbBdD]|[ouieratnlhpOUIERATNLHP][dnmpsftchuloebaDNMPSFTCHULOEBA])"
+_FIRST_LETTERS = re.compile(  # of all the headings above: a search for these is ten times as fast
+    r"A(?i:cce|ckn|vai|uth|bbr|ddi)|C(?i:ode|omp|on[fst]|red)|D(?i:ata|ecl|isc|ual)|E(?i:thi|lec|ndn)|F(?i:und|ina|oot)"
+    r"|G(?i:ran)|I(?i:nst|nfo)|L(?i:ist)|M(?i:ate)|O(?i:pen|rci)|P(?i:ote|ati|rov|ubl)|R(?i:es[eo]|ole|epo)"
+    r"|S(?i:our|upp|oft|tat)|T(?i:ria)"
 )
+_SENTENCE_CAN_START = re.compile(r'(?:\A|\n|[.!?]["”)]?)\s*\Z')
 _POINTS_TO_A_SECTION = re.compile(r"(?:\b(?:the|see|in|under|our|section|and|of|for|a|an) |[(\"“‘])\Z", re.IGNORECASE)
 _STUCK_SENTENCE = re.compile(rf"[a-z]{_OPENER}")
 _HEADING_BEFORE = re.compile(r"(?:\A|(?<=[.\n]))[A-Z][\w'’&/-]*(?: [\w'’&/-]+){0,6}(?<=[a-z]{3})\Z")
@@ -54,6 +57,7 @@ _LONGEST_HEADING = 80
 _WHOLE_HEADING = re.compile(
     rf"{_PHRASE}|(?i:references?(?: cited| and notes)?|bibliography|literature cited|works cited|notes?|key ?words)"
 )
+_ALSO_IN_THE_BODY = ("contributions", "data records", "grants", "open data", "open science", "open access")
 _END_OF_ADDRESS = re.compile(
     rf"""(?:https?://|www\.)[^\s,;]{{4,200}}?
     (?: (?<=[A-Za-z/])(?P<number>[1-9]\d?)(?=\ ?https?://|\ ?{_OPENER.replace(" ", "[ ]")})
@@ -63,7 +67,8 @@ _END_OF_ADDRESS = re.compile(
 
 
 def is_back_matter_heading(heading: str) -> bool:
-    return _WHOLE_HEADING.fullmatch(heading.strip(" .:")) is not None
+    words = heading.strip(" .:")
+    return _WHOLE_HEADING.fullmatch(words) is not None and words.lower() not in _ALSO_IN_THE_BODY
 
 
 def known_headings(text: str, start: int, end: int) -> Iterator[tuple[int, int, int]]:
@@ -77,17 +82,18 @@ def known_headings(text: str, start: int, end: int) -> Iterator[tuple[int, int, 
 
 def heading_at(text: str, position: int, start: int, end: int) -> re.Match[str] | None:
     """The usual heading at a position of text[start:end], if what stands around it shows that it is one."""
-    match = _KNOWN_HEADING.match(text, position, end)
-    if match is None:
+    match = _FIRST_LETTERS.match(text, position) and _KNOWN_HEADING.match(text, position, end)
+    if not match:
         return None
     is_marked = match["glued"] is not None or match["colon"] is not None
     before = text[max(start, position - 12) : position]
-    if not before.strip() or before[-1] == "\n" or before.rstrip()[-1] in ".!?":
+    if _SENTENCE_CAN_START.search(before):
         return match if match["clear"] or is_marked else None
     if _POINTS_TO_A_SECTION.search(before):
         return None
-    if before[-1] != " ":  # stuck to the text before it, unless both are one name ("OpenDataAccess")
-        return match if (match["clear"] or (is_marked and " " in match[0])) and not before[-1].isupper() else None
+    if before[-1] != " ":  # stuck to the text before it, unless both are one name ("NIHFunding")
+        is_name = before[-1].isupper() and not (is_marked and len(match[0]) > len("Funding:"))
+        return match if (match["clear"] or (is_marked and " " in match[0])) and not is_name else None
     return match if match["clear"] and (is_marked or "availability" in match[0].lower()) and " " in match[0] else None
 
 

@@ -2,18 +2,26 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 _ABBREVIATIONS = (
     *("al", "approx", "ca", "cf", "co", "corp", "dr", "e.g", "eq", "eqs", "fig", "figs", "i.e", "inc", "ltd", "no"),
     *("nos", "acc", "prof", "ref", "refs", "sec", "sp", "spp", "st", "suppl", "tab", "v", "ver", "viz", "vol", "vs"),
+    *("ch", "chap", "drs", "mr", "mrs", "profs", "sect", "eqn", "cv", "univ", "dept", "natl", "phys", "lett"),
 )
-_NOT_AN_ABBREVIATION = "".join(rf"(?<!\b(?i:{re.escape(word)})\.)" for word in _ABBREVIATIONS)
+_NOT_AN_ABBREVIATION = "".join(
+    rf"(?<!\b(?i:{'|'.join(map(re.escape, words))})\.)" for _, words in groupby(sorted(_ABBREVIATIONS, key=len), len)
+)
+_OPENER = r"(?:The|This|These|We|Our|All|In|It|For|However)\b"
+_SUPERSCRIPTS = r"\s?\d{1,3}(?:[,–-]\d{1,3}){0,9}"  # citations after the full stop belong to its sentence
 _SENTENCE_END = re.compile(
     rf"""[.?!]
     (?: (?=["”’)\]]{{0,2}}\s+["“(\[]?[A-ZÀ-Þ])
-        (?:(?<!\b[A-Z]\.)|(?=\s+(?:The|This|These|We|All|In|It|For)\b))  # an initial, unless it ends "...in R. The"
-      | (?<=[a-z0-9)\]]{{2}}\.)(?=[A-Z][a-z]*[,\s]|[A-Z][a-z]+-[a-z])(?![A-Z][,\s]+[A-Z])
-    ){_NOT_AN_ABBREVIATION}["”’)\]]{{0,2}}""",
+        (?:(?<!\b[A-Z]\.)|(?=\s+{_OPENER}))  # an initial, unless it ends "...in R. The"
+      | (?<=[a-z0-9)\]%]{{2}}\.)(?=[A-Z][a-z]*[,\s]|[A-Z][a-z]+-[a-z])(?![A-Z][,\s]+[A-Z])
+      | (?={_OPENER}[,\s])
+      | (?<=[a-z)\]]{{2}}\.)(?={_SUPERSCRIPTS}\s?{_OPENER})
+    ){_NOT_AN_ABBREVIATION}["”’)\]]{{0,2}}(?:{_SUPERSCRIPTS}(?=\s?{_OPENER}))?""",
     re.VERBOSE,
 )
 _VISIBLE = re.compile(r"\S")

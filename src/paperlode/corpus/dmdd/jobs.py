@@ -31,6 +31,7 @@ logger = logging.getLogger(__name__)
 
 PAPERS_IN_A_PART = 500
 _RARE_SHARE = 0.01  # every paper that names a zero-shot dataset leaves the train split, so those must be rare
+_PAPERS_PER_ZERO_SHOT = 10  # and few, in a small corpus
 
 
 class ShardJob(msgspec.Struct, frozen=True):
@@ -73,7 +74,8 @@ def label_shard(job: ShardJob) -> LabelledShard:
 def choose_zero_shot(tally: Tally, settings: DmddSettings) -> list[str]:
     most = max(1, _RARE_SHARE * tally.papers["labelled"])
     rare = sorted(entity for entity in tally.mentions if tally.naming_papers[entity] <= most)
-    return sorted(random.Random(settings.seed).sample(rare, min(settings.zero_shot, len(rare))))
+    count = min(settings.zero_shot, len(rare), tally.papers["labelled"] // _PAPERS_PER_ZERO_SHOT)
+    return sorted(random.Random(settings.seed).sample(rare, count))
 
 
 def write_shard(job: ShardJob) -> Tally:

@@ -35,8 +35,9 @@ class PaperLabels:
             keys = _keys(*(row.get(column) for column in _KEYS))
             if not keys or not isinstance(cell := row.get("datasets"), str | list):
                 raise UsageError(f"{path}, line {line}: a row needs `datasets`, and one of {', '.join(_KEYS)}.")
-            names = re.split("[;,|]", cell) if isinstance(cell, str) and cell not in exact else cell
-            for name in filter(None, (str(each).strip() for each in ([names] if isinstance(names, str) else names))):
+            if isinstance(cell, str):
+                cell = [cell] if cell in exact else re.split("[;,|]", cell)
+            for name in filter(None, (str(each).strip() for each in cell)):
                 if entity := exact.get(name) or ids.get(name_key(name)):
                     for key in keys:
                         self._datasets[key].add(entity)
@@ -63,7 +64,7 @@ def _keys(*values: object) -> list[tuple[str, str]]:
 
 
 def _rows(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    if path.suffix == ".gz" or (text := read_text(path)).lstrip().startswith("{"):
+    if path.suffix == ".gz" or (text := read_text(path)).lstrip().startswith(("{", "[")):
         columns = column_names(_COLUMNS)
         for line, row in read_json_lines(path):
             yield line, {columns.get(header_key(key), key): value for key, value in row.items()}

@@ -94,5 +94,5 @@ def _with_crossref_names(item: dict[str, Any]) -> dict[str, Any]:
     containers = item.get("container-title")
     if isinstance(containers, list) and len(containers) == 2:  # a series, then the book
         item = item | {"collection-title": containers[0], "container-title": containers[1]}
-    kind = item.get("type", "")
+    kind = (item.get("type") or "").strip(" .").lower()
     return renamed | item | {"type": _CSL_TYPE_OF_CROSSREF.get(kind, kind)}

@@ -27,8 +27,13 @@ def header_key(header: str) -> str:
 
 def read_table(path: Path, columns: Columns, required: Collection[str]) -> list[NumberedRow]:
     """Each row's line number and its trimmed cells. Unknown columns are left out, and missing ones are empty."""
+    return parse_table(read_text(path), str(path), columns, required)
+
+
+def read_text(path: Path) -> str:
+    """A user's text file, or a UsageError that says why it cannot be read."""
     try:
-        return parse_table(path.read_text("utf-8-sig"), str(path), columns, required)
+        return path.read_text("utf-8-sig")
     except UnicodeDecodeError as error:
         raise UsageError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".') from error
     except OSError as error:

@@ -3,8 +3,6 @@
 import re
 from typing import NamedTuple
 
-from paperlode.text.document import Document
-
 _BRACKETED = re.compile(r"\( ?([^()\n,;]{2,90}?) ?[),;]")
 _SHORT = re.compile(r"(?=\S*[A-Z])[^\W_][\w+&./-]{1,13}(?: ?-? ?[A-Z0-9]{1,4})?")
 _LAST_WORD = re.compile(r"(\S+) ?$")
@@ -21,26 +19,11 @@ class Abbreviation(NamedTuple):
     long_end: int
 
 
-def paper_abbreviations(document: Document) -> list[Abbreviation]:
-    """For `Document.once`."""
-    blocks = document.paper.blocks
-    return [each for block in blocks for each in find_abbreviations(document.text, block.start, block.end)]
-
-
-def find_abbreviations(text: str, start: int = 0, end: int | None = None) -> list[Abbreviation]:
-    """The definitions in text[start:end], in order."""
-    found = []
-    for bracket in _BRACKETED.finditer(text, start, len(text) if end is None else end):
-        if definition := _definition(text, start, bracket):
-            found.append(definition)
-    return found
-
-
 def abbreviation_at(text: str, start: int, end: int) -> Abbreviation | None:
     """The definition in which text[start:end] is one of the two forms, or most of it."""
     for opening in (text.rfind("(", max(start - 2, 0), end), text.find("(", end, end + _WORDS_BEFORE_BRACKET)):
         bracket = _BRACKETED.match(text, opening) if opening >= 0 else None
-        found = _definition(text, 0, bracket) if bracket else None
+        found = _definition(text, bracket) if bracket else None
         if found and min(found) < end and start < max(found):
             return found
     return None
@@ -61,9 +44,9 @@ def long_form_start(short: str, before: str) -> int | None:
     return position if position >= 0 and len(before[position:].split()) <= most_words else None
 
 
-def _definition(text: str, start: int, bracket: re.Match[str]) -> Abbreviation | None:
+def _definition(text: str, bracket: re.Match[str]) -> Abbreviation | None:
     define = _long_form_first if _SHORT.fullmatch(bracket[1]) else _short_form_first
-    return define(text, max(start, bracket.start() - _REACH), bracket)
+    return define(text, max(bracket.start() - _REACH, 0), bracket)
 
 
 def _long_form_first(text: str, start: int, bracket: re.Match[str]) -> Abbreviation | None:

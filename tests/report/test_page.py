@@ -114,10 +114,10 @@ def test_evidence_is_sought_in_later_shards_until_there_is_enough(tmp_path, monk
 
 
 def test_a_stray_year_does_not_stretch_the_axis(tmp_path):
-    papers = [paper(str(number), year) for number, year in enumerate([1900, 2010, 2012, 2012, 2050, None])]
+    papers = [paper(str(number), year) for number, year in enumerate([1900, 2003, *[2010, 2012] * 150, 2050, None])]
     with open_database(store_release(tmp_path, {"papers": papers})) as database:
         years = chart_years(database)
-    assert (years.labels, years.papers_outside) == (["2010", "2011", "2012", "No year"], 2)
+    assert (years.labels(), years.papers_outside) == (["2010", "2011", "2012", "No year"], 3)
 
 
 def test_the_mark_is_on_the_whole_word_and_a_long_sentence_is_cut():

@@ -60,5 +60,5 @@ def share_figure(title: str, caption: str, heading: str, rows: list[Row], colour
 def trend_figure(title: str, caption: str, groups: list[Row], years: Years, colours: charts.Colours) -> Figure:
     """A share in each year. The groups are rows of an indicator whose dimension is `year`."""
     rows = [row | {"name": year_label(row["label"])} for row in groups]
-    svg = charts.shares_by_year(rows, years.labels, colours, "Share of the year's papers")
+    svg = charts.shares_by_year(rows, years.labels(), colours, "Share of the year's papers")
     return Figure(title, caption, svg, share_numbers("Year", rows))

@@ -13,6 +13,7 @@ from paperlode.sharing.repositories import Repository, read_repositories
 
 _COLOURS = charts.COLOURS["sharing"]
 _GROUPS_DRAWN, _GROUPS_LISTED, _REPOSITORIES = 10, 100, 10
+_LONGEST_GROUP = 26
 _INDICATORS = {  # in full, and over a narrow column
     "has_statement": ("Availability statement", "State-\nment"),
     "shares_data": ("Data in a repository", "Data\nshared"),
@@ -41,8 +42,8 @@ def sharing_section(database: Database) -> Section:
         *_cohort_groups(database),
         _groups(database, "field", "field", "A paper counts in each of its fields."),
         _groups(database, "venue", "venue"),
-        _repositories(database, "created", "Where data are deposited", "deposit data in"),
-        _repositories(database, "reused", "Where reused data come from", "reuse data from"),
+        _repositories(database, "created", "Where data are deposited", "for their own data"),
+        _repositories(database, "reused", "Where reused data come from", "for data that they reuse"),
     ]
     introduction = (
         "What the papers say of their own data and code. Each paper counts once, and lines show 95% intervals. "
@@ -75,7 +76,7 @@ def _groups(database: Database, dimension: str, noun: str, note: str = "") -> Fi
     svg = charts.grid(cells, [short for _, short in _INDICATORS.values()], _COLOURS, "Share of the row's papers")
     named = [row | {"name": f"{row['label'] or 'Unknown'}: {_INDICATORS[row['indicator']][0]}"} for row in rows]
     extent = f"The {len(drawn)} largest of {rows[0]['labels']:,}. " if rows[0]["labels"] > len(drawn) else ""
-    caption = f"{extent}In brackets, the papers analysed. {note}"
+    caption = f"{extent}In brackets, the papers analysed; rows under {charts.FEW_PAPERS} are not shaded. {note}"
     return Figure(f"By {noun}", caption, svg, share_numbers(noun.capitalize(), named))
 
 
@@ -83,10 +84,10 @@ def _cell(row: Row) -> Row:
     size = f" ({row['denominator']:,})"
     return {
         "key": row["label"],
-        "name": shortened(row["label"] or "Unknown", charts.LONGEST_LABEL - len(size)) + size,
+        "name": shortened(row["label"] or "Unknown", _LONGEST_GROUP - len(size)) + size,
         "column": _INDICATORS[row["indicator"]][1],
         "text": percent(row["share"]),
-        "strength": row["share"] or 0,
+        "strength": row["share"] if row["denominator"] >= charts.FEW_PAPERS else 0,
     }
 
 
@@ -95,15 +96,15 @@ def _cohort_groups(database: Database) -> Iterator[Figure]:
         yield _groups(database, dimension_of(column), column)
 
 
-def _repositories(database: Database, role: str, title: str, verb: str) -> Figure:
+def _repositories(database: Database, role: str, title: str, purpose: str) -> Figure:
     rows = database.rows(
         "FROM repository_shares WHERE dimension = 'all' AND role = ? ORDER BY numerator DESC, repository LIMIT ?",
         *(role, _REPOSITORIES),
     )
     if not rows:
-        return Figure(title, f"No paper was found to {verb} a repository.")
+        return Figure(title, f"No papers name a known repository {purpose}.")
     caption = (
-        f"Of the {counted(rows[0]['denominator'], 'paper')} found to {verb} a repository. A paper may use several."
+        f"Of the {counted(rows[0]['denominator'], 'paper')} that name a known repository {purpose}. Some name several."
     )
     names = {each.key: _name_of(each) for each in read_repositories()}
     named = [row | {"name": names.get(row["repository"], row["repository"].capitalize())} for row in rows]

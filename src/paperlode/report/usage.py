@@ -8,7 +8,7 @@ from paperlode.answers.database import Database, Row
 from paperlode.report import charts
 from paperlode.report.listing import listing
 from paperlode.report.parts import Figure, Numbers, Section, not_analysed, share_figure, trend_figure
-from paperlode.report.wording import NO_YEAR, NOUNS, counted, number, percent, shortened
+from paperlode.report.wording import NOUNS, counted, number, percent, shortened
 from paperlode.report.years import chart_years, year_label
 
 _TITLES = {"software": "Software", "dataset": "Datasets"}
@@ -77,7 +77,7 @@ def _most_cited(rows: list[Row], kind: str) -> Figure:
 
 
 def _newcomers(database: Database, kind: str) -> Figure:
-    dated = [year for year in chart_years(database).labels if year != NO_YEAR]
+    dated = chart_years(database).dated
     since = int(min(dated[1:][-_RECENT_YEARS:] or dated, default=0))
     rows = database.rows(
         "FROM newcomers WHERE kind = ? AND first_year >= ? ORDER BY papers DESC, mentions DESC, entity_id LIMIT ?",
@@ -95,8 +95,8 @@ def _top_ten(database: Database, kind: str) -> Figure:
     rows: list[Row] = [
         row | {"column": year_label(row["year"])} for row in database.rows("FROM top_ten WHERE kind = ?", kind)
     ]
-    years = chart_years(database, _RANKED_YEARS)
-    shown = [row for row in rows if row["column"] in years.labels]
+    years = chart_years(database).labels(_RANKED_YEARS)
+    shown = [row for row in rows if row["column"] in years]
     points: Counter[str] = Counter()
     for row in shown:
         points[row["entity_id"]] += 20 - row["rank"]
@@ -111,8 +111,8 @@ def _top_ten(database: Database, kind: str) -> Figure:
         by_year.setdefault(row["column"], []).append(f"{row['entity_name']} ({row['mentions']:,})")
     return Figure(
         "The top ten of each year",
-        "Rank by mentions, for the names that are most often in the top ten. Numbers has each year in full.",
-        charts.grid(cells, years.labels, charts.COLOURS[kind], "Year of publication", upright=True) if cells else None,
+        "Rank by mentions, for the names that are most often in the top ten.",
+        charts.grid(cells, years, charts.COLOURS[kind], "Year of publication", upright=True) if cells else None,
         Numbers(["Year", "Top ten (mentions)"], [[year, ", ".join(names)] for year, names in by_year.items()]),
     )
 
@@ -126,7 +126,7 @@ def _by_year(database: Database, kind: str) -> Figure:
     return Figure(
         "Mentions and citations by year",
         f"Years with more papers have more mentions.{years.note}",
-        charts.counts_by_year(rows, years.labels, charts.COLOURS[kind], series),
+        charts.counts_by_year(rows, years.labels(), charts.COLOURS[kind], series),
         Numbers(["Year", "Papers analysed", *series.values()], cells),
     )
 

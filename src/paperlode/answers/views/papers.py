@@ -6,7 +6,7 @@ SHARING_FLAGS = {
     "has_statement": "It says something on the availability of its data.",
     "shares_data": "Its own data are in a repository.",
     "shares_code": "Its own code is online.",
-    "on_request": "It offers its data on request, and in no more open way.",
+    "on_request": "It offers its data on request, and has deposited none.",
     "reuses_data": "It uses data from a repository or a third party.",
 }
 _FUNNEL_FLAGS = {

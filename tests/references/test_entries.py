@@ -81,6 +81,11 @@ def test_a_printed_string_after_few_fields_or_none(head):
     assert columns(parse(head + PRINTED), "title volume") == (TITLE, "102")
 
 
+def test_a_printed_string_with_the_record_s_spans_inside_it():
+    row = parse(f"Okafor, N. (2014). {TITLE}. J Ecol, 102(3), 611-620.", [("title", TITLE), ("venue", "J Ecol")])
+    assert columns(row, "title year pages") == (TITLE, 2014, "611-620")
+
+
 def test_the_record_s_identifier_may_be_of_any_kind():
     row = parse(f"{HEAD}arXiv:2104.012342021", ANNOTATED[:4], fields={"identifier": "ArXiv abs/2104.01234"})
     assert columns(row, "arxiv doi year") == ("2104.01234", None, 2021)

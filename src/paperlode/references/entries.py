@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from paperlode.extractors import Row
 from paperlode.paper import Entry
-from paperlode.references import glued
 from paperlode.references.glued_fields import GluedFields
 from paperlode.references.kinds import venue_column
 from paperlode.references.labeller import Labeller, Span
 from paperlode.references.rows import LONGEST, empty_row, finished, read_printed
+from paperlode.references.seams import printed_start
 from paperlode.references.source_fields import keep_source_fields, own_spans
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
@@ -43,7 +43,7 @@ def _divide(entry: Entry, raw: str) -> _Reading:
         return _Reading(entry, raw)
     if entry.form == "printed":
         return _Reading(entry, raw, 0)
-    start = glued.printed_start(raw, entry.spans)
+    start = printed_start(raw, entry.spans)
     if start is not None and not raw[:start].strip(". "):
         return _Reading(entry, raw, start)
     return _Reading(entry, raw, start, GluedFields(raw[:start], entry.spans, (entry.fields or {}).get("identifier")))
@@ -99,9 +99,8 @@ def _is_cut_wrongly(row: Row, title: str, venue: str | None) -> bool:
     if len(scores) != 2 or min(scores) < _SURE or not row["title"]:
         return False
     own_title, own_venue = _key(row["title"]), _key(row["journal"] or row["booktitle"] or "")
-    has_swallowed = len(_key(title)) > len(own_title) and (own_title + own_venue).startswith(
-        _key(title + (venue or ""))
-    )
+    both = _key(title + (venue or ""))
+    has_swallowed = len(_key(title)) > len(own_title) and (own_title + own_venue).startswith(both)
     return has_swallowed or _key(title) == own_venue
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import itemgetter
 
 from paperlode import paper
 from paperlode.extractors import Row
@@ -26,13 +27,14 @@ class GluedFields:
         self._venue = min((span for span in spans if span.label == "venue"), default=None)
         if self._venue and not self._title and not text.startswith(". "):  # a book, whose title S2ORC marks as a venue
             self._title, self._venue = self._venue, None
+        self._own_end = max([span.end for span in spans], default=0)
         self._labelled: list[Span] = []
         self._found: list[Identifier] | None = None
 
     def needs_network(self, printed: Row) -> bool:
         """`printed` is what the printed string gave, if there is one."""
         if self._own:
-            return not printed and bool(_WORD.search(self._text, max(span.end for span in self._own)))
+            return not printed and bool(_WORD.search(self._text, self._own_end))
         if not printed:
             return True
         venue = printed["journal"] or printed["booktitle"]
@@ -75,10 +77,8 @@ class GluedFields:
 
     def row(self) -> Row:
         spans = self._with_own_spans()
-        row = read_fields(self._text, sorted(spans + self._numbers(spans), key=_start), self._identifiers())
-        if people := annotated_people(self._text, self._own):
-            row["authors"] = people
-        return row
+        spans = sorted(spans + self._numbers(spans), key=itemgetter("start"))
+        return read_fields(self._text, spans, self._identifiers(), annotated_people(self._text, self._own))
 
     def _whole_title(self, spans: list[Span], authors_start: int) -> list[Span]:
         title = self._text[:authors_start].rstrip(", ")
@@ -109,12 +109,13 @@ class GluedFields:
             start, end, _ = self._venue
             is_book = any(span["label"] in ("editor", "publisher") and span["start"] >= end for span in self._labelled)
             own.append(("booktitle" if is_book else venue_column(self._text[start:end]), start, end))
-        last = max((span.end for span in self._own), default=0)
         marked = [
             Span(label=label, start=start, end=self._bare_end(start, end), score=1.0) for label, start, end in own
         ]
         taken = {label for label, _, _ in own} | set(_VENUES if self._venue else ())
-        return marked + [span for span in self._labelled if span["start"] >= last and span["label"] not in taken]
+        return marked + [
+            span for span in self._labelled if span["start"] >= self._own_end and span["label"] not in taken
+        ]
 
     def _bare_end(self, start: int, end: int) -> int:
         return start + (len(self._text[start:end].rstrip(" ,.")) or end - start)
@@ -124,7 +125,7 @@ class GluedFields:
         named = [span for span in spans if span["label"] in ("title", "author", *_VENUES)]
         venue_ends = [span["end"] for span in named if span["label"] in _VENUES]
         ends = venue_ends[:1] or [span["end"] for span in named[:2]]
-        start = max([*ends, *(span.end for span in self._own)], default=0)
+        start = max([*ends, self._own_end])
         tail = self.without_identifiers()[start:]
         if not (year := glued.find_year(tail)):
             return []
@@ -135,7 +136,3 @@ class GluedFields:
 
 def _lowest_score(spans: list[Span]) -> float:
     return min((span["score"] for span in spans), default=0.5)
-
-
-def _start(span: Span) -> int:
-    return span["start"]

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TypedDict
 
 from paperlode.paper import Span
+from paperlode.references.values import clean
 
 
 class Person(TypedDict):
@@ -145,9 +146,9 @@ def annotated_people(text: str, spans: Iterable[Span]) -> list[Person]:
     given: list[str] = []
     for start, end, label in sorted(spans):
         if label == "given":
-            given.append(text[start:end])
-        elif label == "family":
-            people.append(_person([text[start:end]], given))
+            given += text[start:end].split()
+        elif label == "family" and (family := clean(text[start:end])):
+            people.append(_person([family], given))
             given = []
     return people
 

@@ -1,14 +1,14 @@
 """From a string and its labelled spans to a row of the `bibliography` table."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from paperlode.extractors import Row
 from paperlode.references import values
 from paperlode.references.identifiers import Identifier, find_identifiers
 from paperlode.references.kinds import is_reference, kind_of
 from paperlode.references.labeller import Span
-from paperlode.references.names import ET_AL, parse_names
+from paperlode.references.names import ET_AL, Person, parse_names
 from paperlode.schemas.bibliography import BIBLIOGRAPHY
 
 LONGEST = 20_000  # characters. A longer string is no reference, and is not parsed
@@ -29,9 +29,15 @@ def empty_row(raw: str) -> Row:
     return _EMPTY | {"raw": raw, "authors": [], "editors": [], "spans": []}
 
 
-def read_fields(raw: str, spans: list[Span], identifiers: Iterable[Identifier] = ()) -> Row:
-    """The columns that the spans give. Of several spans with one label, the surest gives the value."""
+def read_fields(
+    raw: str, spans: list[Span], identifiers: Iterable[Identifier] = (), authors: Sequence[Person] = ()
+) -> Row:
+    """The columns that the spans give. Of several spans with one label, the surest gives the value.
+
+    `authors` are those already known, if any.
+    """
     row = empty_row(raw)
+    row["authors"] += authors
     for identifier in identifiers:
         row[identifier.label] = row[identifier.label] or identifier.value
         spans = _with_identifier(spans, identifier)
@@ -40,7 +46,7 @@ def read_fields(raw: str, spans: list[Span], identifiers: Iterable[Identifier] =
     for span in spans:
         label, end = span["label"], span["end"]
         text = raw[span["start"] : end]
-        if label in ("author", "editor"):
+        if label == "editor" or (label == "author" and not authors):
             _add_people(row, f"{label}s", values.clean(text))
         elif label == "collaboration":
             row["authors"].append({"family": values.clean(text), "given": None})

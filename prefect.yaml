@@ -26,3 +26,20 @@ deployments:
     sources: ["{{ $PAPERLODE_SOURCE }}"]
     out: "{{ $PAPERLODE_OUT }}"
   work_pool: *pool
+
+- name: report
+  description: Write a release's metrics as Parquet, and its report as one HTML file.
+  entrypoint: paperlode.flows.report:report
+  parameters:
+    lake: "{{ $PAPERLODE_OUT }}"
+  work_pool: *pool
+
+- name: corpus-dmdd
+  description: Label dataset mentions in papers by distant supervision.
+  entrypoint: paperlode.flows.corpus:dmdd
+  work_pool: *pool
+
+- name: corpus-giant
+  description: Render records as labelled reference strings.
+  entrypoint: paperlode.flows.corpus:giant
+  work_pool: *pool

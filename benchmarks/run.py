@@ -5,8 +5,9 @@ import tempfile
 from pathlib import Path
 
 import scale
+import speed
 
-SPEED = []
+SPEED = [speed.throughput, speed.stages, speed.workers, speed.interfaces]
 SCALE = [scale.shard_size, scale.paper_size, scale.shard_count, scale.metadata_join, scale.weekly, scale.weekly_reading]
 
 if __name__ == "__main__":

@@ -11,13 +11,16 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("GX_ANALYTICS_ENABLED", "false")
 
 if TYPE_CHECKING:
+    from paperlode.answers.questions import query
     from paperlode.api import extract, open, parse_references, read
 
-__all__ = ["extract", "open", "parse_references", "read"]
+__all__ = ["extract", "open", "parse_references", "query", "read"]
 
 
 def __getattr__(name: str) -> Any:
     """Load the public calls at first use, so that the command line starts quickly."""
     if name in __all__:
-        return getattr(importlib.import_module("paperlode.api"), name)
+        return getattr(
+            importlib.import_module("paperlode.answers.questions" if name == "query" else "paperlode.api"), name
+        )
     raise AttributeError(f"module 'paperlode' has no attribute {name!r}")

@@ -35,7 +35,7 @@ def test_every_table_is_filled_and_read_by_glob(source, lake):
     for name in TABLES:
         glob = f"{lake}/{name}/*/*.parquet"
         assert set(pl.read_parquet(glob)["paper_id"]) == {"1", "2", "3"}, name
-        assert duckdb.sql(f"select count(*) from '{glob}'").fetchone() == (len(in_memory[name]),)
+        assert duckdb.sql(f"select count(*) from '{glob}'").fetchall() == [(len(in_memory[name]),)]
         assert paperlode.open(lake).scan(name).collect().sort("paper_id", maintain_order=True).equals(in_memory[name])
     assert all(path.name in TABLES or path.name.startswith("_") for path in lake.iterdir())
     pages = list(lake.glob("_validation/*/data_docs/**/*.html"))

@@ -1,0 +1,38 @@
+"""What training takes, on the command line and as a flow."""
+
+from dataclasses import dataclass
+
+from paperlode.settings import REQUIRED, FlowSettings, setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelSettings:
+    """Which model is trained, and how."""
+
+    arch: str | None = setting(
+        None,
+        "Train one of the papers' models, in place of fine-tuning: crf, bilstm, bilstm-crf or encoder; "
+        "for sharing, tree, naive-bayes or svm.",
+        metavar="NAME",
+    )
+    base: str | None = setting(None, "Fine-tune this model of yours, not the shipped one.", metavar="DIR")
+    vectors: str | None = setting(None, "For the BiLSTMs: GloVe or word2vec vectors.", metavar="FILE")
+    spacy: str | None = setting(None, "For crf: an installed spaCy pipeline, for parts of speech.", metavar="NAME")
+    encoder: str | None = setting(None, "For encoder: a Hugging Face model's name or folder.", metavar="NAME")
+    unit: str | None = setting(None, "What the model reads at once: sentence, section or window.", metavar="UNIT")
+    features: str | None = setting(None, "For sharing's classifiers: cues, words or both.", metavar="NAME")
+    epochs: int | None = setting(None, "Passes over the labels. By default, what suits the model.", metavar="N")
+    seed: int = setting(0, "Decides the split, the order of the examples and the first weights.", metavar="N")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainSettings(ModelSettings):
+    task: str = setting(REQUIRED, "datasets, software, references or sharing.", metavar="TASK", argument=True)
+    data: str = setting(REQUIRED, "Your labels, in any of the label formats.", metavar="FILE")
+    out: str = setting(REQUIRED, "The model folder to write.", metavar="DIR")
+    hold_back: float = setting(0.2, "The share of the documents kept out of training, to score on.", metavar="FRACTION")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainFlowSettings(TrainSettings, FlowSettings):
+    """What the flow takes."""

@@ -4,10 +4,12 @@ import functools
 import re
 from collections.abc import Iterator, Sequence
 
-from paperlode.sharing.passages import Hit
+from paperlode.sharing.passages import Hit, Passage
 from paperlode.sharing.repositories import Repository
 
-RANGE_LIMIT = 500  # a longer range gives its two ends only
+RANGE_LIMIT = 500  # accessions in one range
+PAPER_RANGE_LIMIT = 5000  # and in all the ranges of a paper
+_NUMBERED = re.compile(r"(\D+)(\d{4,12})")
 _STARTS = r"(?:(?<![A-Za-z0-9])|(?<=[a-z]{4})(?=[A-Z]{2}))"
 _STUCK_WORD = r"[A-Z][a-z]{2}|(?:We|In|A|[A-Z]{5,}[A-Za-z]*)\b"
 _ENDS = rf"(?=\d{{0,2}}(?![A-Za-z0-9])|{_STUCK_WORD})"  # a footnote's number or the next heading may follow
@@ -35,12 +37,16 @@ def _finder(pattern: str, flags: str = "") -> re.Pattern[str]:
 
 def evident_accessions(text: str, start: int, end: int, repository: Repository) -> Iterator[Hit]:
     """Those that could be nothing else, in any letter case."""
+    position = start
     for match in _finder(repository.accession, "i").finditer(text, start, end):
         spellings = (match[0], match[0].upper(), match[0].lower())
         spelling = next((each for each in spellings if re.fullmatch(repository.accession, each)), match[0])
         closed_up = spelling.replace(" ", "")
         accession = closed_up if re.fullmatch(repository.accession, closed_up) else spelling
-        yield from _with_range(text, Hit(*match.span(), repository, accession, "accession"), end)
+        hit = _with_range_end(text, Hit(*match.span(), repository, accession, "accession"), end)
+        if hit.start >= position:
+            position = hit.end
+            yield hit
 
 
 def ambiguous_accessions(
@@ -65,9 +71,9 @@ def ambiguous_accessions(
             )
         if accepted:
             accession = repository.spell(token) if token.isdigit() else _usual_case(token, repository)
-            for hit in _with_range(text, Hit(*match.span(), repository, accession, "accession"), end):
-                listed = hit.end
-                yield hit
+            hit = _with_range_end(text, Hit(*match.span(), repository, accession, "accession"), end)
+            listed = hit.end
+            yield hit
 
 
 def _is_whole_number(text: str, match: re.Match[str]) -> bool:
@@ -95,17 +101,28 @@ def _usual_case(token: str, repository: Repository) -> str:
     return token.upper() if re.fullmatch(repository.ambiguous_accession, token.upper()) else token
 
 
-def _with_range(text: str, hit: Hit, end: int) -> Iterator[Hit]:
-    """The hit, and the rest of the range that it opens: "KX123456-KX123470", "KX123456 to KX123470", "KX123456-70"."""
-    yield hit
-    first = re.fullmatch(r"(\D+)(\d{4,})", hit.accession or "")
+def _with_range_end(text: str, hit: Hit, end: int) -> Hit:
+    """The hit, with the end of the range that it opens: "KX123456-KX123470", "KX123456 to KX123470", "KX123456-70"."""
+    first = _NUMBERED.fullmatch(hit.accession or "")
     last = _RANGE.match(text, hit.end, end)
     if not first or not last:
-        return
+        return hit
     prefix, digits = first.groups()
     if last[1] and (last[1].upper() != prefix.upper() or len(last[2]) != len(digits)):
-        return
-    low, high = int(digits), int(digits[: -len(last[2])] + last[2])
-    if 0 < high - low < RANGE_LIMIT:
-        for number in range(low + 1, high + 1):
-            yield hit._replace(end=last.end(), accession=f"{prefix}{number:0{len(digits)}}")
+        return hit
+    more = int(digits[: -len(last[2])] + last[2]) - int(digits)
+    return hit._replace(end=last.end(), more=more) if more > 0 and (last[1] or more < RANGE_LIMIT) else hit
+
+
+def expand_ranges(passages: Sequence[Passage]) -> None:
+    """Put the members of each range in its place, or only its ends when it is over a limit."""
+    allowance = PAPER_RANGE_LIMIT
+    for passage in passages:
+        hits = []
+        for hit in passage.hits:
+            hits.append(hit)
+            if hit.more and (first := _NUMBERED.fullmatch(hit.accession or "")):
+                steps = range(1, hit.more + 1) if hit.more < min(RANGE_LIMIT, allowance) else [hit.more]
+                allowance -= len(steps)
+                hits += [hit._replace(accession=f"{first[1]}{int(first[2]) + step:0{len(first[2])}}") for step in steps]
+        passage.hits = hits

@@ -38,7 +38,10 @@ def gather_evidence(reading: Reading) -> list[Evidence]:
         numbered = {hit.repository for hit in passage.hits if hit.accession}
         if following and following.before == (passage.start, passage.end) and _continues(reading, following):
             numbered |= {hit.repository for hit in following.hits if hit.accession}
-        for hits in _lists([hit for hit in passage.hits if hit.accession or hit.repository not in numbered]):
+        # "GenBank: NM_000001" is one link, though the accession is RefSeq's.
+        labels = {name for name, hit in pairwise(passage.hits) if hit.accession and hit.start - name.end <= LIST_GAP}
+        names = {hit for hit in passage.hits if hit.repository not in numbered} - labels
+        for hits in _lists([hit for hit in passage.hits if hit.accession or hit in names]):
             evidence.append(_weigh(reading, passage, hits, deposits.get(hits[0].repository, "")))
     return evidence
 
@@ -90,6 +93,8 @@ def _weigh(reading: Reading, passage: Passage, hits: list[Hit], deposit: str) ->
     if deposit and "DEPOSIT" not in features:
         features.add(f"deposit elsewhere, {deposit}, {form} in {place}")
     features |= _numbering_features(passage, first)
+    if form == "name" and not (passage.zone or {"DEPOSIT", "AVAILABLE"} & features):
+        features.add("name alone, put nowhere")
     if passage.zone:
         features |= {"zone", f"zone {form}"}
     features.update(f"heading {concept}" for concept in read_words(passage.heading, 0, 80).concepts)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from paperlode.sharing.accessions import ambiguous_accessions, evident_accessions
+from paperlode.sharing.accessions import ambiguous_accessions, evident_accessions, expand_ranges
 from paperlode.sharing.addresses import AddressBook, unlisted_doi
 from paperlode.sharing.passages import Hit, Passage, find_passages
 from paperlode.sharing.prefilter import Prefilter, Signal, plain
@@ -49,6 +49,7 @@ class Finder:
                 carried = self._add_ambiguous_hits(text, passage, carried if follows else {})
             passage.hits.sort(key=lambda hit: hit[:2])
             previous = passage
+        expand_ranges(passages)
         return text, passages
 
     def _may_cite_data(self, text: str, entry: Passage) -> bool:

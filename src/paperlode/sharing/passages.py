@@ -26,6 +26,7 @@ class Hit(NamedTuple):
     repository: Repository
     accession: str | None
     form: str  # name, url, doi or accession
+    more: int = 0  # how many accessions follow in the range that it opens
 
 
 @dataclass(eq=False, slots=True)

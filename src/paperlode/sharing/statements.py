@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from paperlode.sharing.candidates import gate_features, is_candidate, named_subjects
@@ -10,11 +11,13 @@ from paperlode.sharing.links import CREATED, Link, Place, subject_of
 from paperlode.sharing.model import SharingModel
 from paperlode.sharing.passages import Passage
 from paperlode.sharing.reading import Reading
-from paperlode.sharing.wording import Wording, describe, joined
+from paperlode.sharing.wording import CONCEPTS, Wording, describe, joined
 from paperlode.text.urls import Address
 
 NOTHING = "nothing"  # the class of a sentence that says nothing of availability
 IN_REPOSITORY = ("open_repository", "controlled_repository")
+_ON_TOPIC = frozenset(("DATA", "CODE", "AVAILABLE", "DEPOSIT", "REQUEST", "URL", "CODE_HOST", "RECORD", "CONTROLLED"))
+_LISTED = re.compile(r"[,;(]|\b(?:and|or)\b")
 _FOOTNOTE_MARK = re.compile(
     r"[a-z)][.,]? ?(\d{1,2}) ?[.,]?$|(?:available|online|release[d]?|code|data)[.,]? ?(\d{1,2})\b"
 )
@@ -49,7 +52,9 @@ def _is_statement(reading: Reading, model: SharingModel, passage: Passage, has_d
         return True
     if not is_candidate(reading, passage):
         return False
-    return bool(passage.zone) or model.gate.predict(gate_features(reading, passage))[0] == "statement"
+    if passage.zone:  # its end is not always marked, so later sentences must keep to the topic
+        return passage.start <= passage.zone.start + 3 or not _ON_TOPIC.isdisjoint(reading.wording(passage).concepts)
+    return model.gate.predict(gate_features(reading, passage))[0] == "statement"
 
 
 def _classify(reading: Reading, model: SharingModel, passage: Passage, deposits: list[Place]) -> Iterator[Statement]:
@@ -58,8 +63,10 @@ def _classify(reading: Reading, model: SharingModel, passage: Passage, deposits:
         addresses = _addresses(reading, passage, wording)
         if passage.zone and subject == "data" and not _names_a_place(wording):
             odds.pop("open_repository", None)
+        if not passage.zone:
+            odds.pop("third_party", None)  # the gate lets through only what is said of the paper's own data and code
         availability = max(odds, key=odds.__getitem__)
-        score = odds[availability]
+        score = odds[availability] / sum(odds.values())
         if own := [place for place in deposits if subject_of(place) == subject and _stands(place, availability)]:
             best = max(own, key=lambda place: (place.hit.repository.access == "open", place.created))
             availability, score = f"{best.hit.repository.access}_repository", best.created
@@ -119,9 +126,10 @@ def _implied(statements: Sequence[Statement]) -> list[Statement]:
 
 def _addresses(reading: Reading, passage: Passage, wording: Wording) -> list[Address]:
     """Those in the subject's part of the sentence, or else in the footnote or the next sentence that it points to."""
-    offsets = set(wording.offsets)
     if passage.addresses:
-        return [address for address in passage.addresses if address.start in offsets]
+        offsets = set(wording.offsets)
+        addresses = [address for address in passage.addresses if address.start in offsets]
+        return addresses if passage.zone else _first_run(reading.text, addresses, wording)
     following = reading.passage_at(passage.end + 1)
     if following and following.addresses and following.addresses[0].start <= following.start + 3:
         return following.addresses[:1]
@@ -130,3 +138,12 @@ def _addresses(reading: Reading, passage: Passage, wording: Wording) -> list[Add
     ).match(reading.text, passage.end)
     number = mark and mark.lastindex and mark[mark.lastindex]
     return [reading.footnotes[number]] if number and number in reading.footnotes else []
+
+
+def _first_run(text: str, addresses: list[Address], wording: Wording) -> list[Address]:
+    """Footnotes run into one another, so take the address after the verb, and those that are listed with it."""
+    verbs = (at for word, at in zip(*wording, strict=True) if CONCEPTS.get(word) in ("AVAILABLE", "DEPOSIT", "CODE"))
+    verb = next(verbs, 0)
+    after = [address for address in addresses if address.start > verb] or addresses[-1:]
+    listed = takewhile(lambda pair: _LISTED.search(text, pair[0].end, pair[1].start), pairwise(after))
+    return after[:1] + [address for _, address in listed]

@@ -1,12 +1,15 @@
 """The recipe of the shipped sharing model."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from paperlode.readers import read_records
 from paperlode.sharing.evidence import gather_evidence
 from paperlode.sharing.model import SHIPPED
+from paperlode.sharing.reading import Reading
 from paperlode.sharing.statements import NOTHING
+from paperlode.sharing.wording import describe
 from paperlode.spreadsheets import read_table
 from paperlode.training.sharing.examples import (
     Bag,
@@ -24,6 +27,7 @@ from paperlode.training.sharing.labelled import Labelled, as_paper, read_labelle
 WRITTEN = Path(__file__).parent / "data" / "written.tsv"
 CORPUS_LABELS = Path(__file__).parent / "data" / "corpus_labels.csv"
 CORPUS_SHARDS = ("s2orc_rebuilt/s2orc/*.gz", "bench/s2orc/part-00[0-8].gz")
+PROSE_SENTENCES = 3  # from each paper
 SPLITS = ("train",)
 
 
@@ -37,9 +41,9 @@ def training_bags(data: Path, splits: Sequence[str] = SPLITS) -> list[Bag]:
     # An excerpt that is `not_open` may report a deposit whose link was dead, so it teaches nothing.
     excerpts = [row for row in read_set(data, "charite_statements", splits) if row["label"] in ("own_open", "reused")]
     return [
-        *balanced(_case_bags(data, "elife", ("repositories", "accessions"), splits)),
+        *balanced(_case_bags(data, "elife", ("repositories", "accessions"), splits), weight=1.5),
         *balanced(_case_bags(data, "mdc", ("accessions",), splits)),
-        *balanced(bags_of(read_set(data, "piwowar_accessions", splits)), weight=0.5),
+        *balanced(bags_of(read_set(data, "piwowar_accessions", splits))),
         *balanced(bags_of(excerpts), weight=0.7),
         *balanced(bag for row in statements for bag in _statement_bags(row)),
         *balanced(bags_of(read_labelled(WRITTEN)), weight=2),
@@ -96,3 +100,11 @@ def _corpus_bags(corpus: Path) -> Iterator[Bag]:
             for offset, label in labels[paper.id]:
                 if passage := reading.passage_at(offset):
                     yield from sentence_bags(reading, [passage], label, paper.id)
+            yield from islice(_prose_bags(reading), PROSE_SENTENCES)
+
+
+def _prose_bags(reading: Reading) -> Iterator[Bag]:
+    """Ordinary sentences, which say nothing of availability, for they lack every word that could."""
+    for passage in reading.passages:
+        if passage.before and not passage.zone and not reading.passage_at(passage.before[0]):
+            yield Bag("availability", [describe(reading.wording_before(passage))], NOTHING, reading.document.paper.id)

@@ -1,4 +1,5 @@
 import pytest
+
 from records import Work, blocks_of, paper_of, s2orc_record
 
 

@@ -3,10 +3,11 @@ import json
 import random
 
 import pytest
-from records import blocks_of, json_lines, paper_of, read_bytes, s2orc_record
 
 from paperlode.paper import Heading, Metadata
 from paperlode.readers import content_hash
+
+from records import blocks_of, json_lines, paper_of, read_bytes, s2orc_record
 
 
 def marks(text, *pieces, **attributes):

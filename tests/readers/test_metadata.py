@@ -2,10 +2,11 @@ import gzip
 import io
 
 import pytest
-from records import json_lines, s2orc_record
 
 from paperlode.errors import PaperlodeError
 from paperlode.readers import METADATA_SCHEMA, read_metadata
+
+from records import json_lines, s2orc_record
 
 ROW = {
     "corpusid": 5,
@@ -51,6 +52,11 @@ def test_cord19_has_a_row_for_each_file_of_a_paper():
     assert rows_of(table.encode()) == [expected | {"paper_id": paper_id} for paper_id in ("aa", "bb", "PMC6")]
 
 
+def test_cord19_as_a_spreadsheet_saves_it():
+    (row,) = rows_of(b"Papers\n\nPublish_Time; CORD_UID; SHA\n21.03.2011; u1; aa\n")
+    assert (row["paper_id"], row["year"]) == ("aa", 2011)
+
+
 def test_odd_values_are_nulled_and_bad_lines_can_be_counted():
     odd = {"corpusid": 6, "year": 2106, "title": "\ud800", "externalids": [], "venue": {}, "s2fieldsofstudy": "x"}
     rows = rows_of(b"{broken\n" + json_lines([ROW, odd, [], {"title": "No id"}]) + b"\xff\n")
@@ -69,9 +75,10 @@ def test_batches_are_bounded():
         (json_lines([s2orc_record()]), "holds full text"),
         (json_lines([{"corpusid": 1, "abstract": "We went."}]), "has no row of metadata"),
         (b"id,year\n1,2001\n", "has no row of metadata"),
+        (b"cord_uid,title\n", "has no column `sha` or `pmcid`"),
         (b"<article/>", "is a single document"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_other_files_are_refused(data, fault):
     with pytest.raises(PaperlodeError, match=f"^input {fault}: --metadata takes"):

@@ -1,7 +1,8 @@
 import pytest
-from records import blocks_of
 
 from paperlode.readers import content_hash, paper_from_text
+
+from records import blocks_of
 
 TEXT = """Abstract
 
@@ -30,7 +31,7 @@ More on toads."""
 def test_a_whole_paper(line_break):
     paper = paper_from_text(TEXT.replace("\n", line_break))
     assert [(kind, heading, text[:10]) for kind, heading, text in blocks_of(paper) if kind != "heading"] == [
-        ("abstract", "Abstract", "We went ou"),
+        ("abstract", None, "We went ou"),
         ("paragraph", "Methods", "We counted"),
         ("paragraph", "Methods", "A second p"),
         ("back_matter", "Funding", "None."),

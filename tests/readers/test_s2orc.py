@@ -3,10 +3,11 @@ import random
 from itertools import pairwise
 
 import pytest
-from records import Work, blocks_of, json_lines, paper_of, read_bytes, s2orc_record
 
 from paperlode.paper import Heading, Metadata
 from paperlode.readers import content_hash
+
+from records import Work, blocks_of, json_lines, paper_of, read_bytes, s2orc_record
 
 WORKS = [
     Work("Counting newts", "Ada Quill, Ben Marrow", "Pond Letters", "12", 2011, doi="10.5555/newts"),

@@ -6,10 +6,11 @@ import tracemalloc
 
 import pytest
 import zstandard
-from records import json_lines, read_bytes, s2orc_record
 
 from paperlode.errors import PaperlodeError
 from paperlode.readers import is_paper_file, read_records, sniff
+
+from records import json_lines, read_bytes, s2orc_record
 
 RECORDS = [s2orc_record(number, sections={"Methods": f"We counted {number} newts."}) for number in (1, 2, 3)]
 LINES = json_lines(RECORDS)

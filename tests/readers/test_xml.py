@@ -1,7 +1,8 @@
 import pytest
-from records import blocks_of, read_bytes
 
 from paperlode.paper import Heading, Metadata
+
+from records import blocks_of, read_bytes
 
 JATS = """<?xml version="1.0" encoding="ISO-8859-1"?>
 <!DOCTYPE article PUBLIC "-//NLM//DTD JATS//EN" "absent.dtd">
@@ -35,7 +36,8 @@ target="#foot_0">1</ref>.</s></p><formula>x=1</formula></div>
 <div type="references"><listBibl><biblStruct xml:id="b0"><analytic><title>Newts</title>
 <author><persName><forename>A</forename><forename>B</forename><surname>Quill</surname></persName></author></analytic>
 <monogr><title level="m">Pond Days</title><imprint><date when="2001-03"/><biblScope unit="page" from="3" to="9"/>
-</imprint></monogr><note type="raw_reference">Quill AB. Newts.</note></biblStruct></listBibl></div></back></text></TEI>"""
+</imprint></monogr><note type="raw_reference">Quill AB. Newts.</note></biblStruct></listBibl></div></back>
+</text></TEI>"""
 
 
 def entries_of(paper):

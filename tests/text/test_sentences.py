@@ -13,7 +13,7 @@ from paperlode.text.sentences import split_sentences
         "We used SPSS v. 22.0 and ASP.NET at example.org/a.html today.",
         "Cells grew. 5,6 |In mice they did not.12|The end.",
         "It is shown in Fig. 3 In full.",
-        "He said “no.” |We left.",
+        "He said “stop.” |We left.",
     ],
 )
 def test_sentences(marked):

@@ -32,6 +32,10 @@ _RECORD_ON_A_LINE = re.compile(rb'\n\{"[^\n]*\}\r?\n|\n\{"[^\n]{1000}')
 _OPENS_A_LIST = re.compile(rb"\s*+\[(?![^\n]*\]\r?\n\s*+[{\[])\s*\{")
 _OPENS_A_DOCUMENT = re.compile(rb'\s*+(?:<|\{[^\n]*(?<![}\r])\r?\n\s*")')
 _ONE_LINE_DOCUMENT = re.compile(rb'\s*\{\s*"paper_id": ?"[^"]*", ?"(?:header|metadata)":[^\n]*\s*\Z')
+# Spreadsheets change the separator, and people add a title above the header.
+CORD19_HEADER = re.compile(
+    rb"(?P<above>(?:(?![{<\[])[^\n]*\n){0,9}?)(?![{<\[])(?P<header>[^\n]{0,400}cord[_ ]uid[^\n]*)", re.I
+)
 _NOT_A_PAPER = re.compile(
     r"(?:readme|licen[cs]e|changelog|notice|manifest|checksums?|(?:md5|sha\d*)sums?)(?:\.\w+)?"
     r"|_success|thumbs\.db|desktop\.ini|\..*|.*~"

@@ -114,11 +114,13 @@ class _Layout:
     def _add_marked_heading(self, part: Part) -> None:
         """Parsers also mark captions, bullets and whole paragraphs as headings."""
         words = self.text[part.start : part.end].strip()
+        if not _LETTER.search(words):
+            return
         if CAPTION_LABEL.match(words):
             self._add_block(part.start, part.end, "caption", None)
         elif len(words) > _LONGEST_HEADING or words.startswith("•"):
             self._add_block(part.start, part.end, "paragraph", self._section)
-        elif _LETTER.search(words):
+        else:
             self._section = self._add_heading(part.start, part.end, part.number)
 
     def _add_prose(self, start: int, end: int, kind: BlockKind, heading: int | None) -> None:

@@ -28,7 +28,7 @@ def parse_xml(data: bytes) -> Element:
     for node in root.iter():
         if isinstance(node.tag, str):
             node.tag = node.tag.rpartition("}")[2].rpartition(":")[2]
-        elif html.unescape(node.text) == node.text:  # publishers use HTML's names of characters, and no others
+        elif html.unescape(node.text or "") == node.text:  # publishers use HTML's names of characters, and no others
             raise BadRecord(f"XML entities are not expanded, and it uses {node.text}")
     return root
 

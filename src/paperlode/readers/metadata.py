@@ -50,8 +50,9 @@ _DECODER = msgspec.json.Decoder(_UsedKeys)
 def read_metadata(file: BinaryIO, name: str) -> Iterator[pa.RecordBatch]:
     """Batches of METADATA_SCHEMA in the file's order, repeats included. A bad line is a row with a null `paper_id`."""
     head, stream = open_content(file, name)
-    if head.lstrip(b'"').startswith(b"cord_uid"):
-        rows = _cord19_rows(stream)
+    if table := formats.CORD19_HEADER.match(head):
+        stream.read(len(table["above"]))
+        rows = _cord19_rows(stream, max(",;\t", key=lambda separator: table["header"].count(ord(separator))), name)
     elif formats.is_document(head):
         raise _not_metadata(name, "is a single document")
     else:
@@ -106,9 +107,13 @@ def _papers_row(record: Json) -> _Row:
     return values.string(record["corpusid"]), metadata
 
 
-def _cord19_rows(stream: BinaryIO) -> Iterator[_Row]:
+def _cord19_rows(stream: BinaryIO, separator: str, name: str) -> Iterator[_Row]:
     """A row for each of a paper's files: those from PDF go by SHA-1, and the one from PMC by its id."""
-    reader = csv.DictReader(io.TextIOWrapper(stream, "utf-8", "replace", newline=""))
+    lines = io.TextIOWrapper(stream, "utf-8", "replace", newline="")
+    reader = csv.DictReader(lines, delimiter=separator, skipinitialspace=True)
+    reader.fieldnames = [column.strip().lower().replace(" ", "_") for column in reader.fieldnames or ()]
+    if not {"sha", "pmcid"}.intersection(reader.fieldnames):
+        raise _not_metadata(name, "has no column `sha` or `pmcid`")
     while True:
         try:
             record = next(reader, None)

@@ -1,7 +1,7 @@
 """The records of one file. A bad record is a reject, and a bad file is an error."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, cast
 
 from paperlode.errors import PaperlodeError
 from paperlode.paper import Paper
@@ -27,8 +27,9 @@ class Record(NamedTuple):
 def read_records(file: BinaryIO, name: str) -> Iterator[Record]:
     """Stream a raw file of any format. `name` is for messages. Errors of the stream itself pass through."""
     head, stream = open_content(file, name)
-    if head.startswith(b"cord_uid,"):
+    if formats.CORD19_HEADER.match(head):
         raise _not_full_text(name)
+    records: Iterable[Record]
     if not formats.is_document(head):
         records = (record for number, line in numbered_lines(stream) for record in _json_records(number, line))
     elif len(document := stream.read(RECORD_LIMIT + 1)) > RECORD_LIMIT:
@@ -74,7 +75,7 @@ def _xml_records(data: bytes) -> Iterator[Record]:
     if not papers:
         yield Record(1, None, "the XML is neither JATS nor TEI")
     for paper in papers:
-        yield Record(paper.sourceline or 1, read_tei(paper) if paper.tag == "TEI" else read_jats(paper))
+        yield Record(cast(int, paper.sourceline), read_tei(paper) if paper.tag == "TEI" else read_jats(paper))
 
 
 def _refuse_metadata(records: Iterable[Record], name: str) -> Iterator[Record]:

@@ -98,7 +98,7 @@ def _decompress(pieces: Iterable[bytes], method: str, name: str) -> Iterator[tup
                 )
             try:
                 content = member.decompress(piece)
-            except (isal_zlib.error, zstandard.ZstdError) as error:
+            except (isal_zlib.IsalError, zstandard.ZstdError) as error:
                 raise PaperlodeError(f"{name} is a corrupt {method} file ({error}): download it again.") from error
             rest, member = (member.unused_data, None) if member.eof else (b"", member)
             yield len(piece) - len(rest), content

@@ -10,7 +10,7 @@ _LINE = re.compile(r"\S[^\n]*")
 _TABLE_OR_LINE = re.compile(r"(?P<table>(?:[^\n]{1,200} \n{1,2}){2,}+)|[^\n]+")  # a cell ends in a space
 # A paragraph goes on over a line break unless a sentence ends there and the next line starts anew.
 _PARAGRAPH = re.compile(r"\S[^\n]*+(?:\n(?:(?<![.?!]\n)(?<![.?!]\r\n)|(?=[ \t]*[a-z]))[^\S\n]*+\S[^\n]*+)*+")
-_HEADING = re.compile(r"(?:#{1,6} +)?((?:[\dA-Z]|[^\W\x00-\x7f])[^\n]{1,100}?)(?<![.,;?!])[ \t\r]*(?:\n|\Z)")
+_HEADING = re.compile(r"(?:#{1,6} +)?((?:[\dA-Z]|[^\W\x00-\x7f])[^\n]{1,100}?)(?<![.,;?!\s])[ \t\r]*(?:\n|\Z)")
 _UNFINISHED = re.compile(r"\b(?:the|of|and|in|to|a|an|with|by|for|from|at|on|is|are|was|were|using|used)\Z")
 _LONGEST_HEADING = 12  # words
 _SHORTEST_ABSTRACT = 40
@@ -23,8 +23,8 @@ def body_parts(text: str, start: int, end: int) -> Iterator[Part]:
         while heading := _heading_line(text, left, right, end):
             yield Part(*heading.span(1), "heading")
             left = heading.end()
-        if left < right:
-            yield Part(left, right, "paragraph")
+        statement, *_ = next(back_matter.known_headings(text, left, right), (right,))
+        yield from (Part(a, b, "paragraph") for a, b in ((left, statement), (statement, right)) if a < b)
 
 
 def tail_parts(text: str, start: int, end: int) -> Iterator[Part]:

@@ -16,7 +16,7 @@ _DOI = re.compile(r"10\.\d{4,9}(?:\.\d+)*/\S+")
 _PMID = re.compile(r"(\d{1,9})(?:v\d+|\.0)?", re.ASCII)
 _PMCID = re.compile(r"(?:PMC)?(\d{1,9})(?:[v.]\d+)?", re.ASCII | re.IGNORECASE)
 _ARXIV = re.compile(r"\d{4}\.\d{4,5}|[a-z-]{2,20}(?:\.[A-Z]{2})?/\d{7}", re.ASCII)
-_YEAR = re.compile(r"\d{4}(?!\d)", re.ASCII)
+_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)", re.ASCII)
 
 
 class BadRecord(Exception):
@@ -85,7 +85,7 @@ def arxiv(value: Any) -> str | None:
 def year(value: Any) -> int | None:
     """From a number, or a date such as "2011-11"."""
     if type(value) is not int:
-        value = int(match[0]) if (match := _YEAR.match(string(value) or "")) else 0
+        value = int(match[0]) if (match := _YEAR.search(string(value) or "")) else 0
     return int(value) if YEARS[0] <= value <= YEARS[1] else None
 
 

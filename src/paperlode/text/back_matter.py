@@ -30,8 +30,10 @@ _UNCLEAR = (
     r"(?:electronic )?(?:supplementa(?:ry|l)|supporting|additional) (?:materials?|information|data|files?)",
     r"accession (?:codes|numbers)|data (?:access|citation|records)|availability",
     r"open (?:practices|science|research|access|data)",
-    r"(?:list of )?abbreviations|declarations?|disclosures?|disclaimer|contribut(?:ors|ions)|(?:foot|end)notes|orcid(?: ids?)?",
-    r"financial support|grant(?:s| support| information)|informed consent|reporting summary|trial registration",
+    r"(?:list of )?abbreviations|declarations?|disclosures?|disclaimer|contribut(?:ors|ions)",
+    r"(?:foot|end)notes|orcid(?: ids?)?",
+    r"financial support|grant(?:s| support| information)|informed consent",
+    r"reporting summary|trial registration",
 )
 _PHRASE = rf"(?i:(?:(?P<clear>{'|'.join(_CLEAR)})|{'|'.join(_UNCLEAR)}){_SUFFIX})"
 _OPENER = (
@@ -40,7 +42,8 @@ _OPENER = (
 )
 _KNOWN_HEADING = re.compile(
     rf"""{_PHRASE.replace(" ", "[ ]")}
-    (?: (?P<glued>(?<=[a-z])(?=[A-Z0-9•"“(\[]|https?:)|(?=[A-Z][a-z]|A[ ][a-z]|AUTHOR|FUNDING|DATA|CONFLICT|[A-Z]\.[ ]?[A-Z]))
+    (?: (?P<glued>(?<=[a-z])(?=[A-Z0-9•"“(\[]|https?:)
+        |(?=[A-Z][a-z]|A[ ][a-z]|AUTHOR|FUNDING|DATA|CONFLICT|[A-Z]\.[ ]?[A-Z]))
       | (?P<colon>[ ]?:) | \.(?=\s*[A-Z]|\s*\Z) | (?=\s*\Z|\s+[A-Z](?:[A-Za-z.]|[ ][a-z])) )""",
     re.VERBOSE,
 )

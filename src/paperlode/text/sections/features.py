@@ -48,7 +48,7 @@ def place_features(sections: Sequence[Section]) -> Iterator[list[str]]:
             f"around={around} fifth={fifth}",
             f"fifth={fifth} top={section.is_top}",
             f"fifth={fifth} with={present}",
-            f"before={before[index]} long={len(sections) > 9} discussion={'discussion' in standard}",
+            f"before={before[index]} long={len(sections) > 9} discussion={'discussion' in present}",
             f"first={min(index, 2)} last={min(len(sections) - index, 3)}",
         ]
 
@@ -62,5 +62,5 @@ def _landmark(title: Title) -> str | None:
     return "discussion" if title.words == ("discussion",) else title.standard
 
 
-def _newer(known: str | None, name: str | None) -> str | None:
+def _newer(known: str, name: str | None) -> str:
     return name or known

@@ -135,7 +135,7 @@ def grid(cells: Sequence[Row], columns: list[str], colours: Colours, axis: str, 
     lines = {"labelAngle": -90} if upright else {"labelAngle": 0, "labelExpr": "split(datum.label, '\\n')"}
     base = _chart(values).encode(
         x=alt.X("column:N", title=axis, scale=alt.Scale(domain=columns), axis=_names(title=axis, **lines)),
-        y=alt.Y("name:N", sort=list(labels.values()), axis=_names(grid=True)),
+        y=alt.Y("name:N", sort=list(labels.values()), axis=_names(grid=True, zindex=0)),
     )
     shade = alt.Scale(domain=[0, 0.7, 1], range=["#f4f6f8", colours.light, colours.light], interpolate="rgb")
     layers = [

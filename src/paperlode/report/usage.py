@@ -85,7 +85,7 @@ def _newcomers(database: Database, kind: str) -> Figure:
     )
     if not rows:
         return Figure("Newcomers", "No name first appears in the latest years, or the papers span too few to tell.")
-    named = [row | {"name": f"{shortened(row['entity_name'], 17)} ({row['first_year']})"} for row in rows]
+    named = [row | {"name": f"{shortened(row['entity_name'], 21)} ({row['first_year']})"} for row in rows]
     cells = [[row["entity_name"], str(row["first_year"]), number(row["papers"])] for row in rows]
     caption = f"First named in these papers in {since} or later, with that year. They may be older."
     return Figure("Newcomers", caption, _count_bars(named, "papers", kind), Numbers(["Name", "First", "Papers"], cells))
@@ -139,7 +139,8 @@ def _per_paper(database: Database, kind: str) -> Figure:
     if exponent := law["exponent"]:
         last = max(law["x_min"], min(rows[-1]["mentions"], law["scale"] ** (1 / exponent)))  # it ends at one paper
         line = [{"mentions": x, "papers": law["scale"] * x**-exponent} for x in (law["x_min"], last)]
-        caption += f"The line is a power law with exponent {exponent:.2f}, fitted from {law['x_min']:,} up."
+        tail = f"the {law['tail_papers']:,} papers with {law['x_min']:,} or more"
+        caption += f"The line is a power law with exponent {exponent:.2f}, fitted to {tail}."
     else:
         caption += "They are too few to fit a power law."
     svg = charts.distribution([row for row in rows if row["mentions"]], line, charts.COLOURS[kind])

@@ -17,6 +17,7 @@ _READ_SIZE = 2**20
 # Text shrinks to a fifth or so. Past the allowance, a file that grows 200-fold holds no papers.
 _BOMB_ALLOWANCE, _BOMB_RATIO, _BOMB_LINES = 4 * RECORD_LIMIT, 200, 100_000
 _GZIP, _ZSTD, _ZSTD_SKIPPABLE = b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18"
+_DECOMPRESSION_ERRORS: Any = (isal_zlib.error, zstandard.ZstdError)  # isal's stubs declare no class
 _UNREADABLE = {
     (b"PK\x03\x04",): "is a zip archive: unpack it and give the files inside",
     (b"BZh", b"\xfd7zXZ"): "is compressed with bzip2 or xz: unpack it, or compress it with gzip or zstd",
@@ -98,7 +99,7 @@ def _decompress(pieces: Iterable[bytes], method: str, name: str) -> Iterator[tup
                 )
             try:
                 content = member.decompress(piece)
-            except (isal_zlib.IsalError, zstandard.ZstdError) as error:
+            except _DECOMPRESSION_ERRORS as error:
                 raise PaperlodeError(f"{name} is a corrupt {method} file ({error}): download it again.") from error
             rest, member = (member.unused_data, None) if member.eof else (b"", member)
             yield len(piece) - len(rest), content

@@ -34,13 +34,12 @@ _CUES = [
 
 def _features(words: list[str]) -> list[list[str]]:
     """Word, shape and affixes, and the words and shapes two to each side."""
-    lower, shapes = (
-        ["", "", *(word.lower() for word in words), "", ""],
-        ["", "", *(word[:6].translate(_SHAPES) for word in words), "", ""],
-    )
+    padded = ["", "", *words, "", ""]
+    lower, shapes = [word.lower() for word in padded], [word[:6].translate(_SHAPES) for word in padded]
     return [
         [
-            "w=" + lower[i], "s=" + shapes[i], "p2=" + lower[i][:2], "p3=" + lower[i][:3], "x2=" + lower[i][-2:], "x3=" + lower[i][-3:],
+            "w=" + lower[i], "s=" + shapes[i], "p2=" + lower[i][:2],
+            "p3=" + lower[i][:3], "x2=" + lower[i][-2:], "x3=" + lower[i][-3:],
             "w-2=" + lower[i - 2], "w-1=" + lower[i - 1], "w+1=" + lower[i + 1], "w+2=" + lower[i + 2],
             "s-2=" + shapes[i - 2], "s-1=" + shapes[i - 1], "s+1=" + shapes[i + 1], "s+2=" + shapes[i + 2],
         ]

@@ -1,5 +1,6 @@
 """Progress of a fan-out: a bar on the terminal, and an artifact in the Prefect UI."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
@@ -14,7 +15,8 @@ T = TypeVar("T")
 def tracked(outcomes: Iterable[T], total: int, description: str) -> Iterator[T]:
     if not total:
         return
-    artifact: Any = create_progress_artifact(0, description=description) if FlowRunContext.get() else None
+    key = re.sub(r"[^a-z0-9]+", "-", description.lower()).strip("-")
+    artifact: Any = create_progress_artifact(0, key, description) if FlowRunContext.get() else None
     columns = TextColumn(description, markup=False), BarColumn(), MofNCompleteColumn()
     with Progress(
         *columns, TimeElapsedColumn(), TimeRemainingColumn(), console=Console(stderr=True), refresh_per_second=2

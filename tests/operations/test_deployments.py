@@ -83,7 +83,7 @@ def test_the_schedule_fires_and_the_ui_shows_the_run(served, s3_endpoint, monkey
         )
         page.route(lambda url: not url.startswith("http://127.0.0.1"), lambda route: route.abort())
         page.goto(f"{served.removesuffix('/api')}/v2/runs/flow-run/{run['id']}?tab=Artifacts")
-        expect(page.get_by_text("paperlode-summary").first).to_be_visible(timeout=90_000)
+        expect(page.get_by_text("Rows and speed of release").first).to_be_visible(timeout=90_000)
         page.screenshot(path=tmp_path / "artifacts.png", full_page=True)
         summary = next(each for each in of_run(served, "artifacts", run) if each["key"] == "paperlode-summary")
         page.goto(f"{served.removesuffix('/api')}/v2/artifacts/artifact/{summary['id']}")

@@ -47,6 +47,10 @@ class Counts(Struct):
     filtered: int = 0
     reused: int = 0  # of the papers, those with rows from the previous release
 
+    def __str__(self) -> str:
+        others = f"{self.rejects:,} rejects, {self.duplicates:,} duplicates, {self.filtered:,} filtered out"
+        return f"{self.records:,} records gave {self.papers:,} papers, {others}"
+
 
 class TableCounts(Struct):
     rows: int = 0

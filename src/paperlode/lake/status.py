@@ -42,10 +42,7 @@ def _details(release: Release, record: ReleaseRecord) -> Iterator[str]:
     failed = len(record.failures)
     yield f"shards    {len(record.shards):,}: {published:,} published, {staged:,} staged, {failed:,} failed"
     if record.stamp:
-        yield (
-            f"records   {counts.records:,}: {counts.papers:,} papers, {counts.rejects:,} rejects, "
-            f"{counts.duplicates:,} duplicates, {counts.filtered:,} filtered out"
-        )
+        yield f"counts    {counts}"
         yield "rows      " + ", ".join(f"{name} {table.rows:,}" for name, table in record.tables.items())
         versions = {part: "/".join(mark[:8] or "not run" for mark in marks) for part, marks in record.parts.items()}
         yield "versions  " + ", ".join(f"{part} {marks}" for part, marks in versions.items())

@@ -41,10 +41,8 @@ class Outcome:
             rate = self.papers_read / self.seconds
             yield f"Read {self.papers_read:,} papers in {self.seconds:.1f} s: {rate:,.1f} papers a second."
         yield from _absence(self.absent, "Removed the rows of" if self.is_pruning else None)
-        yield (
-            f"Release {record.name} is {record.state}: {counts.records:,} records gave {counts.papers:,} papers, "
-            f"{counts.rejects:,} rejects, {counts.duplicates:,} duplicates and {counts.filtered:,} filtered out."
-        )
+        yield f"Release {record.name} is {record.state}."
+        yield f"{counts}."
         if record.in_two_shards:
             yield f"{record.in_two_shards:,} duplicates were in another shard too, and are kept from the first by name."
         if counts.reused:

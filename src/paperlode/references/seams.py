@@ -18,10 +18,14 @@ _FIRST_AUTHOR = re.compile(rf"(?:^|[.?!] )(?:, )?({_NAME}) ?, ")
 # Initials without full stops, a long run of digits, or a DOI that runs into a word.
 _GLUED_SIGN = re.compile(
     r"(?:^|[.?!,] )(?:[A-Z] )+[^\W\d_][^,.]{1,40}, (?![A-Z]\.)"
-    r"|\. \d{5,}(?: [A-Z]|$)|(?:, |\. )10\.\d{4,5}/\S*\d[a-z.]*[A-Z]"
+    r"|\. \d{5,}(?: [A-Z]|$)|, \d{4}[A-Z][a-z]|(?:, |\. )10\.\d{4,5}/\S*\d[a-z.]*[A-Z]"
 )
-# Initials as styles print them, a page range, a year in brackets, a marker or a link.
-_PRINTED_SIGN = re.compile(r"\b[A-Z]\.,? |^\w+ [A-Z]{1,3}[,.] |\d[-–]\d|\(\d{4}[a-z]?\)|\d\.$|^\W?\d+\W|doi|http")
+# Initials as styles print them, a page range, a year among punctuation, a final full stop, or a link.
+_PRINTED_SIGN = re.compile(
+    r"\b[A-Z] ?\.,? ?[A-Z(]|^\w+ [A-Z]{1,3}[,.] |\d[-–]\d|\( ?\d{4}[a-z]?\)|\.$|\d ?, ?\d|[a-z], \d{4}\W|\. \d{4}\. \D"
+    r"|^[\[(]\d+\W|doi|http"
+)
+_SURE_PRINTED_SIGN = re.compile(r"\b[A-Z]\. \(\d{4}[a-z]?\)|(?:[,:] ?|pp?\. ?)\d+[-–]+\d+\.?$")
 _INITIALS_BEFORE = re.compile(r"(?:[^\W\d_a-z]\.?[ -]{0,2}){1,4}$")
 _SEAM_BEFORE_VENUE = re.compile(r"\. \d{1,12}([A-Z][^\d]{2,80} \(?(?:19|20)\d\d\)?[,;] ?\d)")
 _DIGIT_RUN_AT_END = re.compile(r"[a-z)]\. \d{5,}$")
@@ -48,18 +52,25 @@ def printed_start(text: str, spans: Sequence[Span]) -> int | None:
             break
     if title is not None:
         return max(firm) if firm else min(loose, default=None) or _authorless_start(text, fields_end, title)
+    return _start_without_title(text, bool(spans), fields_end, firm, loose)
+
+
+def _start_without_title(text: str, has_spans: bool, fields_end: int, firm: list[int], loose: list[int]) -> int | None:
+    opens_glued = text.startswith(". ") or _GLUED_SIGN.match(text) or _SEAM_BEFORE_VENUE.search(text)
+    if not (has_spans or firm or opens_glued) and _is_plain(text):
+        return 0
     candidates = [max(firm)] if firm else sorted(loose)[:1]
     has_title = not text.startswith(". ") and not _FIRST_AUTHOR.match(text)
     if candidates and _is_printed(text[candidates[0] :], has_title):
         return candidates[0]
     if seam := _SEAM_BEFORE_VENUE.search(text, fields_end):
         return seam.start(1)
-    return len(text) - len(text.removeprefix(". ")) if not spans and _is_plain(text) else None
+    return len(text) - len(text.removeprefix(". ")) if not has_spans and _is_plain(text) else None
 
 
 def _is_plain(text: str) -> bool:
     """Some records hold a plain printed string where the glued fields would be."""
-    return bool(_PRINTED_SIGN.search(text)) and not _GLUED_SIGN.search(text)
+    return bool(_PRINTED_SIGN.search(text) and (_SURE_PRINTED_SIGN.search(text) or not _GLUED_SIGN.search(text)))
 
 
 def _second_title(text: str, start: int) -> int | None:

@@ -55,11 +55,14 @@ class Database:
             connection.execute(f"CREATE MACRO {macro}")
         with self._internally():
             self._match_cohort()
-            self._bind_tables(self.scans.shards)
+            self._bind_tables(())  # defining a view opens the files beneath it, which is slow in a bucket
             for view in VIEWS.values():
                 self._bind(view.name, view.sql)
-        for name in self.names:
-            connection.execute(f"CREATE VIEW main.{name} AS FROM internal.{name}")
+                if view.row:
+                    self._expose(view.name)
+            self._bind_tables(self.scans.shards)
+            for name in TABLES.keys() - missing_tables(lake):
+                self._expose(name)
 
     @property
     def names(self) -> list[str]:
@@ -137,6 +140,9 @@ class Database:
 
     def _bind(self, name: str, query: str) -> None:
         self.connection.execute(f"CREATE OR REPLACE VIEW internal.{name} AS {query}")
+
+    def _expose(self, name: str) -> None:
+        self.connection.execute(f"CREATE VIEW main.{name} AS FROM internal.{name}")
 
     @contextmanager
     def _internally(self) -> Iterator[None]:

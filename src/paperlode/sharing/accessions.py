@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from paperlode.sharing.passages import Hit, Passage
 from paperlode.sharing.repositories import Repository
@@ -30,6 +31,12 @@ _QUANTITY = re.compile(
 _SET_APART = re.compile(r"\s?[,;.()\[\]]|\s(?:and|or|for)\s|\s*$")
 
 
+class Context(NamedTuple):
+    anchors: Sequence[int]  # the ends of the repository's names and context words in the passage
+    named: bool  # whether the passage, or the one before it, names the repository
+    in_table: bool
+
+
 @functools.cache
 def _finder(pattern: str, flags: str = "") -> re.Pattern[str]:
     return re.compile(rf"{_STARTS}(?{flags}:{pattern}){_ENDS}")
@@ -49,31 +56,39 @@ def evident_accessions(text: str, start: int, end: int, repository: Repository) 
             yield hit
 
 
-def ambiguous_accessions(
-    text: str, start: int, end: int, repository: Repository, anchors: Sequence[int], *, named: bool, in_table: bool
-) -> Iterator[Hit]:
-    """Those that the context vouches for. `anchors` are the ends of the repository's names and context words."""
-    introduced = {gap.end() for anchor in anchors if (gap := _AFTER_ANCHOR.match(text, anchor, min(anchor + 50, end)))}
-    listed = -1  # where the list of accessions so far ends
+def ambiguous_accessions(text: str, start: int, end: int, repository: Repository, context: Context) -> Iterator[Hit]:
+    """Those that the context vouches for."""
+    introduced = {gap.end() for at in context.anchors if (gap := _AFTER_ANCHOR.match(text, at, min(at + 50, end)))}
+    listed = None  # where the list of accessions so far ends
     for match in _finder(repository.ambiguous_accession).finditer(text, start, end):
-        token, before = match[0], text[max(match.start() - 30, start) : match.start()]
-        direct = match.start() in introduced or (named and bool(_ENDS_WITH_LABEL.search(before)))
-        in_list = 0 <= match.start() - listed < 80 and listed >= 0 and _LIST_GAP.fullmatch(text, listed, match.start())
-        if match.start() < listed or _NOT_AN_ENTRY.search(before):
+        token, before = match[0], text[max(match.start() - 30, 0) : match.start()]
+        if match.start() < (listed or 0) or _NOT_AN_ENTRY.search(before):
             continue
-        if token.replace(".", "").isdigit():
-            accepted = named and (direct or in_list) and _is_whole_number(text, match)
-        elif len(token) >= 6:
-            accepted = direct or in_list or not (text[match.end() : match.end() + 1].isdigit() or before.endswith("-"))
-        else:
-            accepted = (direct and (named or token.isupper())) or _passes_unlabelled(
-                text, match, end, bool(in_list), named, in_table
-            )
-        if accepted:
+        labelled = match.start() in introduced or (context.named and bool(_ENDS_WITH_LABEL.search(before)))
+        in_list = bool(listed and match.start() - listed < 80 and _LIST_GAP.fullmatch(text, listed, match.start()))
+        if _is_entry(text, match, context, labelled, in_list):
             accession = repository.spell(token) if token.isdigit() else _usual_case(token, repository)
             hit = _with_range_end(text, Hit(*match.span(), repository, accession, "accession"), end)
             listed = hit.end
             yield hit
+
+
+def _is_entry(text: str, match: re.Match[str], context: Context, labelled: bool, in_list: bool) -> bool:
+    """The less distinctive the shape, the more it needs."""
+    token = match[0]
+    if token.replace(".", "").isdigit():
+        return context.named and (labelled or in_list) and _is_whole_number(text, match)
+    is_long = len(token) >= 6
+    if labelled and (is_long or context.named or token.isupper()):
+        return True
+    if not is_long and _QUANTITY.fullmatch(token):
+        return False
+    runs_on = text[match.end() : match.end() + 1].isdigit()
+    if in_list:
+        return is_long or not runs_on
+    if runs_on or not (context.anchors or context.in_table) or text[match.start() - 1 : match.start()] == "-":
+        return False
+    return is_long or (context.named and _stands_out(text, match, context.in_table))
 
 
 def _is_whole_number(text: str, match: re.Match[str]) -> bool:
@@ -81,20 +96,15 @@ def _is_whole_number(text: str, match: re.Match[str]) -> bool:
     return not (is_year or re.match(r"\d|[.,]\d{3}|%", text[match.end() : match.end() + 4]))
 
 
-def _passes_unlabelled(text: str, match: re.Match[str], end: int, in_list: bool, named: bool, in_table: bool) -> bool:
-    """Whether a short code that no label introduces is an entry, and not a quantity, an antibody or part of a word."""
-    token = match[0]
-    if _QUANTITY.fullmatch(token) or text[match.end() : match.end() + 1].isdigit():
-        return False
-    if in_list:
-        return True
-    if not named or text[match.start() - 1 : match.start()] in ("-", ".", "/", "+") or not token[1:].isalnum():
+def _stands_out(text: str, match: re.Match[str], in_table: bool) -> bool:
+    """Whether a short code that no label introduces is an entry, and not an antibody or part of a word."""
+    token, opener = match[0], text[match.start() - 1 : match.start()]
+    if opener in (".", "/", "+"):
         return False
     letters = sum(map(str.isalpha, token))
     if in_table:
         return letters >= 2 or not token[1:3].isdigit()
-    in_parentheses = text[match.start() - 1 : match.start()] == "("
-    return (in_parentheses or token.isupper()) and (letters >= 2 or bool(_SET_APART.match(text, match.end(), end)))
+    return (opener == "(" or token.isupper()) and (letters >= 2 or bool(_SET_APART.match(text, match.end())))
 
 
 def _usual_case(token: str, repository: Repository) -> str:

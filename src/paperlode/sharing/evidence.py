@@ -17,6 +17,12 @@ LIST_GAP = 8  # characters between the accessions of one list
 LIST_READ = 40
 NEIGHBOURS = 10
 _NUMBERED = re.compile(r"(\D+)(\d{3,11})")
+PLAIN_DEPOSIT = "plain deposit"
+_DEPOSITED = re.compile(
+    r"(?:(?<!that )(?<!which )(?<!who )\b(?:was|were|is|are|ha(?:s|ve) (?:\w+ )?been) (?:\w+ly |also )?|\bwe (?:have )?)"
+    r"(?:deposited|archived|lodged|(?:submitted|uploaded)(?!.* (?:blast|search|against|server)))"
+    r"(?!.* (?:downloaded|retrieved|used|compared|aligned))"
+)
 _MARKS = frozenset(("<record>", "<repository>", "<controlled>"))
 _REFINEMENT = re.compile(r"[Ss]pace ?group|Ramachandran|R\.?m\.?s\.?d?\.? deviations|R[ -]?free")  # of a new structure
 _DATA_TITLE = re.compile(r"data (?:from|for)\b|replication data|supplement", re.I)
@@ -76,34 +82,81 @@ def _deposits_in_paper(reading: Reading, passages: list[Passage]) -> dict[Reposi
 
 
 def _weigh(reading: Reading, passage: Passage, hits: list[Hit], deposit: str) -> Evidence:
-    first = hits[0]
-    clauses = reading.clauses(passage)
+    first, clauses = hits[0], reading.clauses(passage)
     clause = clauses[bisect_right([each.offsets[0] for each in clauses[1:]], first.start)]
     form = "name" if first.accession is None else "record"
     place = passage.kind if passage.kind in ("table", "caption", "reference") else "text"
     features = {f"{form} in {place}", f"{form} of {first.repository.scope}", f"in {first.repository.key}"}
+    left, right = _words_around(clause, hits)
     if passage.kind == "reference":
-        return Evidence(hits, passage, clause, features | _reference_features(reading, passage))
-    reach = LENGTH_LIMIT if place == "table" else 0
-    if _REFINEMENT.search(reading.text, max(passage.start - reach, 0), passage.end + reach) and first.accession:
-        verbs = VERBS.intersection(clause.concepts) if place != "table" else ()
-        if not verbs:
-            return Evidence(hits, passage, clause, {"among refinement statistics"})
-    features |= _clause_features(clause, hits, form)
-    if deposit and "DEPOSIT" not in features:
-        features.add(f"deposit elsewhere, {deposit}, {form} in {place}")
-    features |= _numbering_features(passage, first)
-    if form == "name" and not (passage.zone or {"DEPOSIT", "AVAILABLE"} & features):
-        features.add("name alone, put nowhere")
+        features |= _reference_features(reading, passage)
+    elif first.accession and _is_among_refinement_statistics(reading, passage, clause):
+        features = {"among refinement statistics"}
+    elif _reports_deposit(left, right) or _lists_deposit(reading, passage, clause):
+        features |= {PLAIN_DEPOSIT, f"{PLAIN_DEPOSIT} by {form}", "DEPOSIT", *_concepts(left)}
+    else:
+        features |= _clause_features(left, right, form) | _numbering_features(passage, first)
+        features |= _surrounding_features(reading, passage, form, features)
+        if deposit and "DEPOSIT" not in features:
+            features.add(f"deposit elsewhere, {deposit}, {form} in {place}")
+    return Evidence(hits, passage, clause, features)
+
+
+def _words_around(clause: Wording, hits: list[Hit]) -> tuple[list[str], list[str]]:
+    first, last = bisect_left(clause.offsets, hits[0].start), bisect_right(clause.offsets, hits[-1].start)
+    return clause.words[max(first - LEFT, 0) : first], clause.words[last : last + RIGHT]
+
+
+def _concepts(words: list[str]) -> list[str]:
+    return [CONCEPTS[word] for word in words if word in CONCEPTS and word not in _MARKS]
+
+
+def _is_among_refinement_statistics(reading: Reading, passage: Passage, clause: Wording) -> bool:
+    reach = LENGTH_LIMIT if passage.kind == "table" else 0
+    if not reach and VERBS.intersection(clause.concepts):
+        return False
+    return bool(_REFINEMENT.search(reading.text, max(passage.start - reach, 0), passage.end + reach))
+
+
+def _reports_deposit(left: list[str], right: list[str]) -> bool:
+    """Whether the words say "were deposited in", with no sign that others did so or that it was earlier."""
+    doubts = {"PRIOR", "NOT"}.intersection(_concepts(left) + _concepts(right)[:1])
+    return not doubts and bool(_DEPOSITED.search(" ".join(left)))
+
+
+def _lists_deposit(reading: Reading, passage: Passage, clause: Wording) -> bool:
+    """Whether the clause only gives the accessions of a deposit that the sentence before reported without them."""
+    if passage.kind == "table" or {*VERBS, "PRIOR"}.intersection(clause.concepts):
+        return False
+    before = reading.wording_before(passage).words
+    return "<repository>" in before and "<record>" not in before and _reports_deposit(before, [])
+
+
+def _clause_features(left: list[str], right: list[str], form: str) -> set[str]:
+    before, after = _concepts(left), _concepts(right)
+    verb = next((each for each in [*reversed(before), *after] if each in VERBS), "no verb")
+    features = {*left, *right, *before, *after, f"verb {verb}", f"{form} with {verb}"}
+    if not {"OBTAIN", "USE", "PRIOR", "NOT"}.intersection([*before, *after[:2]]):
+        features.update(f"plain {each}" for each in VERBS.intersection(before))
+    features.update(map(" ".join, pairwise([*left[-14:], "<here>", *right[:4]])))
+    features.update(f"{concept} with {verb}" for concept in {*before, *after})
+    features.update(map(">".join, pairwise([*before, "<here>", *after[:2]])))
+    return features - _MARKS
+
+
+def _surrounding_features(reading: Reading, passage: Passage, form: str, said: set[str]) -> set[str]:
+    """The heading, and the sentence before where the clause itself does not say what was done."""
+    features = {f"heading {concept}" for concept in read_words(passage.heading, 0, 80).concepts}
     if passage.zone:
         features |= {"zone", f"zone {form}"}
-    features.update(f"heading {concept}" for concept in read_words(passage.heading, 0, 80).concepts)
-    if not {"DEPOSIT", "OBTAIN", "USE"} & features:
+    elif form == "name" and not {"DEPOSIT", "AVAILABLE"} & said:
+        features.add("name alone, put nowhere")
+    if not {"DEPOSIT", "OBTAIN", "USE"} & said:
         before = reading.wording_before(passage).concepts
         features.update(f"before {concept}" for concept in before)
         if {"REPOSITORY", "CONTROLLED", "RECORD"}.intersection(before):
             features.update(f"follows {verb} in a repository" for verb in VERBS.intersection(before))
-    return Evidence(hits, passage, clause, features)
+    return features
 
 
 def _numbering_features(passage: Passage, first: Hit) -> set[str]:
@@ -118,21 +171,6 @@ def _numbering_features(passage: Passage, first: Hit) -> set[str]:
         spread = "neighbouring" if 2 * near >= len(numbers) else "scattered"
         features |= {f"{spread} numbers", f"{spread} numbers, {'many' if len(numbers) > 3 else 'few'}"}
     return features
-
-
-def _clause_features(clause: Wording, hits: list[Hit], form: str) -> set[str]:
-    first, last = bisect_left(clause.offsets, hits[0].start), bisect_right(clause.offsets, hits[-1].start)
-    left, right = clause.words[max(first - LEFT, 0) : first], clause.words[last : last + RIGHT]
-    before = [CONCEPTS[word] for word in left if word in CONCEPTS and word not in _MARKS]
-    after = [CONCEPTS[word] for word in right if word in CONCEPTS and word not in _MARKS]
-    verb = next((each for each in [*reversed(before), *after] if each in VERBS), "no verb")
-    features = {*left, *right, *before, *after, f"verb {verb}", f"{form} with {verb}"}
-    if not {"OBTAIN", "USE", "PRIOR", "NOT"}.intersection([*before, *after[:2]]):
-        features.update(f"plain {each}" for each in VERBS.intersection(before))
-    features.update(map(" ".join, pairwise([*left[-14:], "<here>", *right[:4]])))
-    features.update(f"{concept} with {verb}" for concept in {*before, *after})
-    features.update(map(">".join, pairwise([*before, "<here>", *after[:2]])))
-    return features - _MARKS
 
 
 def _reference_features(reading: Reading, entry: Passage) -> set[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from paperlode.sharing.accessions import ambiguous_accessions, evident_accessions, expand_ranges
+from paperlode.sharing.accessions import Context, ambiguous_accessions, evident_accessions, expand_ranges
 from paperlode.sharing.addresses import AddressBook, unlisted_doi
 from paperlode.sharing.passages import Hit, Passage, find_passages
 from paperlode.sharing.prefilter import Prefilter, Signal, plain
@@ -91,15 +91,12 @@ class Finder:
             if signal.kind == "context" and signal.repository:
                 ends.setdefault(signal.repository, []).append(end)
         in_table = passage.kind == "table"
-        anchors = {each: each in named or carried.get(each, False) for each in [*ends, *(carried if in_table else ())]}
+        anchors = {each: each in named or carried.get(each, False) for each in [*ends, *carried]}
         for repository in sorted(anchors, key=lambda each: (not anchors[each], self._rank[each])):
             if repository.ambiguous_accession:
                 start = min(ends[repository]) if in_table and repository not in carried else passage.start
-                found = ambiguous_accessions(
-                    text, start, passage.end, repository, ends.get(repository, []),
-                    named=anchors[repository], in_table=in_table,
-                )  # fmt: skip
-                _claim(passage, list(found))
+                context = Context(ends.get(repository, []), anchors[repository], in_table)
+                _claim(passage, list(ambiguous_accessions(text, start, passage.end, repository, context)))
         return anchors if in_table else named
 
 

@@ -66,12 +66,12 @@ def _block_passages(
     if block.kind == "table":
         yield from _table_passages(document.text, block, heading, signals)
         return
-    before = None
+    before, follows_name = None, False
     for start, end, zone in _sentences(document, block, zones):
         inside = signals[bisect_right(ends, start) : bisect_right(ends, end)]
-        if zone or any(signal.kind != "heading" for _, signal in inside):
+        if zone or follows_name or any(signal.kind != "heading" for _, signal in inside):
             yield Passage(start, end, block.kind, zone.heading if zone else heading, zone, before, inside)
-        before = start, end
+        before, follows_name = (start, end), any(signal.kind in ("name", "acronym") for _, signal in inside)
 
 
 def _table_passages(text: str, block: Block, heading: str, signals: list[tuple[int, Signal]]) -> Iterator[Passage]:

@@ -131,7 +131,8 @@ def _addresses(reading: Reading, passage: Passage, wording: Wording) -> list[Add
         addresses = [address for address in passage.addresses if address.start in offsets]
         return addresses if passage.zone else _first_run(reading.text, addresses, wording)
     following = reading.passage_at(passage.end + 1)
-    if following and following.addresses and following.addresses[0].start <= following.start + 3:
+    is_next = following and following.before == (passage.start, passage.end)
+    if is_next and following and following.addresses and following.addresses[0].start <= following.start + 3:
         return following.addresses[:1]
     mark = _FOOTNOTE_MARK.search(reading.text, passage.start, passage.end) or re.compile(
         r" ?(\d{1,2}) (?=[A-Z])|$"

@@ -33,7 +33,8 @@ _NEXT_NAMES = (
     r"(?: statement)?|declarations?(?: of (?:competing |conflicting )?interests?)?|authors?['’]?s?['’]? contributions?"
     r"|ethic(?:s|al) (?:approval|statement|declarations?)|consent for publication|disclosures?|abbreviations|references"
     r"|supplementa(?:ry|l) (?:materials?|information)|supporting information|orcid(?: ids?)?|publisher['’]s note"
-    r"|action editor|informed consent statement|institutional review board statement|author (?:details|information|declarations)"
+    r"|action editor|informed consent statement|institutional review board statement"
+    r"|author (?:details|information|declarations)"
 )
 _NEXT_HEADING = re.compile(
     rf"(?=[A-Z])(?:(?<=\S)(?<![(\[/-])(?i:{_NEXT_NAMES})|(?<=\. )(?i:{_NEXT_NAMES})(?=:| [A-Z][a-z]+ )"

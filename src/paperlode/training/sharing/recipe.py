@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from paperlode.readers import read_records
-from paperlode.sharing.evidence import gather_evidence
+from paperlode.sharing.evidence import PLAIN_DEPOSIT, Evidence, gather_evidence
 from paperlode.sharing.model import SHIPPED
 from paperlode.sharing.reading import Reading
 from paperlode.sharing.statements import NOTHING
@@ -60,7 +60,12 @@ def _case_bags(data: Path, source: str, kinds: Sequence[str], splits: Sequence[s
         places = [each for each in evidence[case["doc"]] if any(is_case_of(case, hit) for hit in each.hits)]
         # A download from GBIF gets a DOI of its own, which the annotators count as created. The data are others'.
         created = case["label"] == "created" and case["repository"] != "10.15468"
-        yield from role_bags(places, created, case["doc"])
+        yield from role_bags(places if created else _without_deposits(places), created, case["doc"])
+
+
+def _without_deposits(evidence: Sequence[Evidence]) -> list[Evidence]:
+    """The publishers' lists miss some deposits that the text plainly reports."""
+    return [each for each in evidence if PLAIN_DEPOSIT not in each.features]
 
 
 def _statement_bags(row: Labelled) -> Iterator[Bag]:

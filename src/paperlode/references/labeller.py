@@ -1,7 +1,7 @@
 """The network at work: strings in, labelled spans out."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from paperlode.errors import UsageError
 from paperlode.models.folder import open_model
+from paperlode.models.sequences import Row
+from paperlode.models.span_tagger import SpanTagger, is_span_tagger
 from paperlode.references.encoding import LABELS, Batch, Vocabulary, encode
 from paperlode.text.tokens import SYMBOL
 
@@ -31,6 +33,9 @@ class Span(TypedDict):
     score: float
 
 
+Labeller = Callable[[Sequence[str]], list[list[Span]]]
+
+
 class _Pieces(NamedTuple):
     first: NDArray[np.intp]
     stop: NDArray[np.intp]  # just past the last token
@@ -45,7 +50,7 @@ def read_vocabulary(folder: Path) -> Vocabulary:
         raise UsageError(f"Cannot read {folder / VOCABULARY_FILE} ({error}). Copy or train the model again.") from error
 
 
-class Labeller:
+class NetworkLabeller:
     def __init__(self, folder: Path) -> None:
         self._network = open_model(folder, KIND).network()
         self._vocabulary = read_vocabulary(folder)
@@ -63,7 +68,14 @@ class Labeller:
 
 @functools.cache
 def load_labeller(model: Path | None = None) -> Labeller:
-    return Labeller(model or SHIPPED)
+    if model and is_span_tagger(folder := open_model(model, KIND)):
+        tag = SpanTagger(folder)
+        return lambda strings: [[_as_span(*span) for span in spans] for spans in tag([Row(text) for text in strings])]
+    return NetworkLabeller(model or SHIPPED)
+
+
+def _as_span(start: int, end: int, label: str, score: float) -> Span:
+    return {"label": label, "start": start, "end": end, "score": round(score, 3)}
 
 
 def _batches(strings: Sequence[str]) -> Iterator[list[int]]:

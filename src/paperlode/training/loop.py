@@ -54,7 +54,7 @@ def train(
         mean_loss = 0.0
         for step in range(first_step, schedule.steps):
             torch.default_generator.manual_seed(schedule.seed * schedule.steps + step)
-            with torch.autocast("cpu", torch.bfloat16, enabled=_has_bfloat16()):
+            with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16()):
                 loss = loss_at(step)
             torch.autograd.backward(loss)
             nn.utils.clip_grad_norm_(dense, schedule.largest_gradient)
@@ -66,7 +66,7 @@ def train(
     model.eval()
 
 
-def _has_bfloat16() -> bool:
+def has_bfloat16() -> bool:
     """Without the instructions for it, bfloat16 is slower than float32."""
     return bool(torch.cpu._is_avx512_bf16_supported())
 

@@ -18,10 +18,16 @@ class ModelSettings:
     base: str | None = setting(None, "Fine-tune this model of yours, not the shipped one.", metavar="DIR")
     vectors: str | None = setting(None, "For the BiLSTMs: GloVe or word2vec vectors.", metavar="FILE")
     spacy: str | None = setting(None, "For crf: an installed spaCy pipeline, for parts of speech.", metavar="NAME")
-    encoder: str | None = setting(None, "For encoder: a Hugging Face model's name or folder.", metavar="NAME")
-    unit: str | None = setting(None, "What the model reads at once: sentence, section or window.", metavar="UNIT")
+    encoder: str | None = setting(None, "For encoder: a Hugging Face name or folder, or else BERT.", metavar="NAME")
+    unit: str | None = setting(None, "For encoder: what it reads, a sentence, section or window.", metavar="UNIT")
+    max_length: int | None = setting(None, "For encoder: word pieces in a window. By default, 512.", metavar="N")
+    width: int | None = setting(None, "For the BiLSTMs: units in each direction. By default, 128.", metavar="N")
+    layers: int | None = setting(None, "For the BiLSTMs: layers. By default, one.", metavar="N")
     features: str | None = setting(None, "For sharing's classifiers: cues, words or both.", metavar="NAME")
     epochs: int | None = setting(None, "Passes over the labels. By default, what suits the model.", metavar="N")
+    steps: int | None = setting(None, "For the BiLSTMs and encoder: batches to train on, not epochs.", metavar="N")
+    batch_size: int | None = setting(None, "For the BiLSTMs and encoder. By default, 16.", metavar="N")
+    learning_rate: float | None = setting(None, "For the BiLSTMs and encoder: the highest rate.", metavar="RATE")
     seed: int = setting(0, "Decides the split, the order of the examples and the first weights.", metavar="N")
 
 

@@ -34,6 +34,11 @@ deployments:
     lake: "{{ $PAPERLODE_OUT }}"
   work_pool: *pool
 
+- name: train
+  description: Fine-tune a model on your own labels.
+  entrypoint: paperlode.flows.train:train
+  work_pool: *pool
+
 - name: corpus-dmdd
   description: Label dataset mentions in papers by distant supervision.
   entrypoint: paperlode.flows.corpus:dmdd

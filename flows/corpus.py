@@ -13,12 +13,13 @@ from paperlode.corpus.dmdd import jobs as dmdd_jobs
 from paperlode.corpus.dmdd.statistics import Tally
 from paperlode.corpus.folder import CorpusFolder
 from paperlode.corpus.settings import DmddSettings, GiantSettings
-from paperlode.errors import PaperlodeError, UsageError
+from paperlode.errors import PaperlodeError
 from paperlode.flows.cluster import Cluster
 from paperlode.flows.definition import settings_flow
 from paperlode.flows.progress import tracked
 from paperlode.settings import ClusterSettings
 from paperlode.tasks.corpus import label_shard_task, render_part_task, write_shard_task
+from paperlode.training.extra import needs_train_extra
 
 R = TypeVar("R")
 
@@ -26,10 +27,8 @@ R = TypeVar("R")
 @settings_flow(GiantSettings, "corpus-giant")
 def giant(settings: GiantSettings) -> dict[str, Any]:
     """Print bibliographic records in many citation styles, as labelled reference strings."""
-    try:
+    with needs_train_extra():
         from paperlode.corpus.giant import jobs as giant_jobs
-    except ModuleNotFoundError as error:
-        raise UsageError(f"This needs {error.name}. Install it with: pip install 'paperlode[train]'") from error
     folder = CorpusFolder(settings.out)
     with Cluster(settings) as cluster:
         jobs = giant_jobs.plan(dataclasses.replace(settings, out=folder.location), folder)

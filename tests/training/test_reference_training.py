@@ -5,11 +5,11 @@ import pytest
 from paperlode.references.labeller import Labeller
 from paperlode.training.loop import Schedule
 from paperlode.training.references.damage import damage
-from paperlode.training.references.evaluation import evaluate
 from paperlode.training.references.fitting import count_vocabulary, fit, save_model
 from paperlode.training.references.grammar import Grammar
 from paperlode.training.references.network import Network
 from paperlode.training.references.pieces import text_of
+from paperlode.training.registry import evaluate
 
 RULES = {"line": ["{author <Dahl|Berg|$name>}@sep{title <On ice.|Salt roads>}@sep{date 19%%}"], "sep": [". ", ", "]}
 GRAMMAR = Grammar(RULES, {"name": lambda random: "Li"})

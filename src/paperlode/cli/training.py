@@ -1,40 +1,52 @@
-"""`paperlode evaluate` and `paperlode rebuild`."""
+"""`paperlode train`, `evaluate`, `convert` and `rebuild`."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from paperlode.errors import UsageError
+from paperlode.cli.launching import show_log
+from paperlode.cli.options import options_of
+from paperlode.training.settings import EvaluateSettings, TrainSettings
 
 commands = typer.Typer()
-Task = Annotated[str, typer.Argument(help="references, datasets, software, entities, sharing or sections.")]
 
 
 @commands.command()
-def evaluate(
-    task: Task,
-    files: Annotated[list[Path], typer.Argument(help="Labelled files, each scored by itself.")],
-    model: Annotated[str | None, typer.Option(metavar="[TASK=]DIR", help="Score this, not the shipped model.")] = None,
-    predictions: Annotated[Path | None, typer.Option(help="Score another system's output for the file.")] = None,
-    catalog: Annotated[list[str] | None, typer.Option(metavar="[KIND=]FILE", help="A catalogue to link to.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines, not tables.")] = False,
-) -> None:
-    """Score a model on labelled files: precision, recall and F1, with intervals."""
+@options_of(TrainSettings)
+def train(settings: TrainSettings) -> None:
+    """Fine-tune a shipped model on your own labels, or train one of the papers' models."""
     from rich.console import Console
 
-    from paperlode.resources import catalog_option
-    from paperlode.training import registry
-    from paperlode.training.score_tables import score_rows, score_table
+    from paperlode.training import own_labels
+    from paperlode.training.score_tables import comparison_table
 
-    if predictions and (model or len(files) > 1):
-        raise UsageError("--predictions goes with one labelled file, and without --model.")
-    folder = None if model is None else Path(model.removeprefix(f"{task}="))
-    catalogs = tuple((kind, Path(path)) for kind, path in map(catalog_option, catalog or ()))
-    for file in files:
-        for measure, scores in registry.evaluate(task, file, folder, predictions, catalogs).items():
-            if as_json:
+    show_log()
+    outcome = own_labels.train(settings)
+    for measure in list(outcome.before)[:1]:
+        Console().print(comparison_table(f"Held back: {measure}", outcome.before[measure], outcome.after[measure]))
+    print(*outcome.lines(), sep="\n", file=sys.stderr)
+
+
+@commands.command()
+@options_of(EvaluateSettings)
+def evaluate(settings: EvaluateSettings) -> None:
+    """Score a model, or another system's output, on labelled files: precision, recall and F1, with intervals."""
+    from rich.console import Console
+
+    from paperlode.training.assessment import agreement, assess
+    from paperlode.training.score_tables import agreement_table, score_rows, score_table
+
+    show_log()
+    if settings.agreement and settings.as_json:
+        print(*map(json.dumps, agreement(settings)), sep="\n")
+    elif settings.agreement:
+        Console().print(agreement_table(agreement(settings)))
+    else:
+        for file, measure, scores in assess(settings):
+            if settings.as_json:
                 for row in score_rows(scores):
                     print(json.dumps({"file": str(file), "measure": measure, **row}))
             else:
@@ -42,8 +54,24 @@ def evaluate(
 
 
 @commands.command()
+def convert(
+    source: Annotated[Path, typer.Argument(help="Labels in any of the formats.")],
+    out: Annotated[Path, typer.Argument(help="A new file, or for brat a new folder.")],
+    label_format: Annotated[
+        str | None,
+        typer.Option("--format", help="jsonl, conll, bmes, brat, docbin or label-studio. By default, by OUT's suffix."),
+    ] = None,
+    label: Annotated[list[str] | None, typer.Option(help="Keep only the spans with this label.")] = None,
+) -> None:
+    """Convert labels between span JSON Lines, CoNLL, brat, spaCy's DocBin and Label Studio."""
+    from paperlode.training.conversion import convert
+
+    print(f"Wrote {convert(source, out, label_format, label):,} texts to {out}.", file=sys.stderr)
+
+
+@commands.command()
 def rebuild(
-    task: Task,
+    task: Annotated[str, typer.Argument(help="references, datasets, software, entities, sharing or sections.")],
     data: Annotated[Path, typer.Option(exists=True, file_okay=False, help="The folder of training corpora.")],
     out: Annotated[Path | None, typer.Option(help="Write the model here, not over the shipped one.")] = None,
     work: Annotated[Path, typer.Option(help="Checkpoints, which a rerun resumes from.")] = Path("build/training"),

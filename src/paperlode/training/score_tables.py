@@ -30,6 +30,24 @@ def score_table(title: str, scores: Scores) -> Table:
     return table
 
 
+def comparison_table(title: str, before: Scores, after: Scores) -> Table:
+    table = Table("label", "F1 before", "F1 after", "95% interval after", "gold", title=Text(title))
+    earlier = {row["label"]: row["f1"] for row in score_rows(before)}
+    for row in score_rows(after):
+        if row["gold"]:
+            figures = f"{earlier[row['label']]:.3f}", f"{row['f1']:.3f}", "{:.3f}-{:.3f}".format(*row["interval"])
+            table.add_row(Text(row["label"]), *figures, f"{row['gold']:,}")
+    return table
+
+
+def agreement_table(rows: list[dict[str, Any]]) -> Table:
+    table = Table("label", "Fleiss' kappa", "items")
+    for row in rows:
+        kappa = "undefined" if row["kappa"] is None else f"{row['kappa']:.3f}"
+        table.add_row(Text(row["label"]), kappa, f"{row['items']:,}")
+    return table
+
+
 def _row(label: str, counts: Counts, interval: tuple[float, float], is_averaged: bool) -> dict[str, Any]:
     figures = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
     return {"label": label, **figures, "interval": interval, "gold": counts.gold, "averaged": is_averaged}

@@ -1,16 +1,23 @@
 """Precision, recall and F1 from counts that add up, kept by document so that intervals can be bootstrapped."""
 
-from collections import Counter, defaultdict
+import logging
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
 from paperlode.errors import UsageError
-from paperlode.training.span_files import Example, LabelledSpan, read_examples
+from paperlode.training.label_formats import read_as_given
+from paperlode.training.span_files import Example, LabelledSpan
 
 Match = Callable[[str, list[LabelledSpan], list[LabelledSpan]], "Counts"]  # a text, its gold and predicted spans
+TOKEN = re.compile(r"[^\W\d_]+|\d+")
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +64,12 @@ class Scores:
         for label in {gold, predicted}:
             if label is not None:
                 self.add(document, label, Counts(int(gold == predicted), int(predicted == label), int(gold == label)))
+
+    def add_all(self, label: str, other: "Scores") -> None:
+        """Count under one label all that makes up the other's micro average."""
+        for each in other.averaged:
+            for document, counts in other._counts[each].items():
+                self.add((label, document), label, counts)
 
     def __getitem__(self, label: str) -> Counts:
         return sum(self._counts.get(label, {}).values(), Counts())
@@ -108,6 +121,15 @@ def overlapping(text: str, gold: list[LabelledSpan], predicted: list[LabelledSpa
     return Counts(len(gold) - len(free), len(predicted), len(gold))
 
 
+def by_token(text: str, gold: list[LabelledSpan], predicted: list[LabelledSpan]) -> Counts:
+    """Each word and number counts, and punctuation does not."""
+    sides = (
+        {token.span() for span in spans for token in TOKEN.finditer(text, span.start, span.end)}
+        for spans in (gold, predicted)
+    )
+    return Counts.of(*sides)
+
+
 def score_spans(
     pairs: Iterable[tuple[Example, Example]],
     match: Match = exact,
@@ -125,11 +147,27 @@ def score_spans(
 
 
 def pair_with_file(gold: Sequence[Example], predictions: Path) -> list[tuple[Example, Example]]:
-    """Join another system's predictions to the gold by text, in order. Gold rows that it did not see are left out."""
-    by_text: dict[str, list[Example]] = defaultdict(list)
-    for example in read_examples(predictions):
-        by_text[example.text].append(example)
-    pairs = [(example, by_text[example.text].pop(0)) for example in gold if by_text.get(example.text)]
+    return pair_by_text(gold, read_as_given(predictions), predictions)
+
+
+def pair_by_text(gold: Sequence[Example], others: Iterable[Example], source: Path) -> list[tuple[Example, Example]]:
+    """Join by text, in order, whatever a tokeniser did to its spaces. Gold rows without a partner are left out."""
+    by_text: dict[str, deque[Example]] = defaultdict(deque)
+    for example in others:
+        by_text["".join(example.text.split())].append(example)
+    waiting = ((example, by_text["".join(example.text.split())]) for example in gold)
+    pairs = [(example, _respaced(queue.popleft(), example.text)) for example, queue in waiting if queue]
     if not pairs:
-        raise UsageError(f"No text in {predictions} is among the labelled ones. Give the predictions for that file.")
+        raise UsageError(f"No text in {source} is among the labelled ones. Give the file with the same texts.")
+    if missing := len(gold) - len(pairs):
+        logger.warning("%s lacks %d of the %d labelled texts, which are left out.", source, missing, len(gold))
     return pairs
+
+
+def _respaced(example: Example, text: str) -> Example:
+    if example.text == text:
+        return example
+    old, new = ([offset for offset, each in enumerate(side) if not each.isspace()] for side in (example.text, text))
+    ranges = ((bisect_left(old, span.start), bisect_left(old, span.end), span) for span in example.spans)
+    spans = [replace(span, start=new[first], end=new[stop - 1] + 1) for first, stop, span in ranges if first < stop]
+    return replace(example, text=text, spans=spans)

@@ -15,7 +15,6 @@ class ModelSettings:
         "for sharing, tree, naive-bayes or svm.",
         metavar="NAME",
     )
-    base: str | None = setting(None, "Fine-tune this model of yours, not the shipped one.", metavar="DIR")
     vectors: str | None = setting(None, "For the BiLSTMs: GloVe or word2vec vectors.", metavar="FILE")
     spacy: str | None = setting(None, "For crf: an installed spaCy pipeline, for parts of speech.", metavar="NAME")
     encoder: str | None = setting(None, "For encoder: a Hugging Face name or folder, or else BERT.", metavar="NAME")
@@ -36,9 +35,29 @@ class TrainSettings(ModelSettings):
     task: str = setting(REQUIRED, "datasets, software, references or sharing.", metavar="TASK", argument=True)
     data: str = setting(REQUIRED, "Your labels, in any of the label formats.", metavar="FILE")
     out: str = setting(REQUIRED, "The model folder to write.", metavar="DIR")
+    base: str | None = setting(None, "Fine-tune this model of yours, not the shipped one.", metavar="DIR")
     hold_back: float = setting(0.2, "The share of the documents kept out of training, to score on.", metavar="FRACTION")
 
 
 @dataclass(frozen=True, kw_only=True)
 class TrainFlowSettings(TrainSettings, FlowSettings):
     """What the flow takes."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvaluateSettings(ModelSettings):
+    """The settings of the model are for `folds`."""
+
+    task: str = setting(
+        REQUIRED, "references, datasets, software, sharing, entities or sections.", metavar="TASK", argument=True
+    )
+    files: list[str] = setting(REQUIRED, "Labels in any format, each scored by itself.", metavar="FILE", argument=True)
+    model: str | None = setting(None, "Score this, not the shipped model.", metavar="[TASK=]DIR")
+    predictions: str | None = setting(None, "Score another system's output for the file.", metavar="FILE")
+    catalogs: list[str] | None = setting(None, "Your catalogue.", flag="--catalog", metavar="[KIND=]FILE")
+    match: str = setting("exact", "What counts: exact, overlapping or token; or all.", metavar="NAME,...")
+    slices: bool = setting(False, "Also score the long texts, and those with several mentions.")
+    errors: str | None = setting(None, "List the errors in this file, as JSON Lines.", metavar="FILE")
+    folds: int | None = setting(None, "Cross-validate: train K times, each without a part of the file.", metavar="K")
+    agreement: bool = setting(False, "Give Fleiss' kappa between the files, one for each annotator.")
+    as_json: bool = setting(False, "Print JSON Lines, not tables.", flag="--json")

@@ -57,12 +57,26 @@ def read_labels(
     if report:
         for fault in faults:
             report(fault)
-    elif faults:
-        more = f"\n...and {len(faults) - _FAULTS_SHOWN} more." if len(faults) > _FAULTS_SHOWN else ""
-        raise UsageError("Correct or remove these labels:\n" + "\n".join(faults[:_FAULTS_SHOWN]) + more)
+    else:
+        _refuse(faults)
     if not examples:
         raise UsageError(f"{path} holds no labelled text.")
     return examples
+
+
+def read_as_given(path: Path) -> list[Example]:
+    """For scoring and converting, where spans may nest or cut words, as long as they fit the text."""
+    readings = list(_reader(path)(path))
+    _refuse([fault for reading in readings for fault in reading.faults])
+    if not readings:
+        raise UsageError(f"{path} holds no labelled text.")
+    return [reading.example for reading in readings]
+
+
+def _refuse(faults: list[str]) -> None:
+    if faults:
+        more = f"\n...and {len(faults) - _FAULTS_SHOWN} more." if len(faults) > _FAULTS_SHOWN else ""
+        raise UsageError("Correct or remove these labels:\n" + "\n".join(faults[:_FAULTS_SHOWN]) + more)
 
 
 def _reader(path: Path) -> Callable[[Path], Iterator[Reading]]:

@@ -22,7 +22,7 @@ Verdict = tuple[str, Labelled, str | None, str | None]  # the measure, the row, 
 def evaluate(task: str, file: Path, model: Path | None, predictions: Path | None) -> dict[str, Scores]:
     rows = read_labelled(file)
     if predictions:
-        return tally(_given_verdicts(rows, predictions))
+        return tally(given_verdicts(rows, predictions))
     extract = extractor.load(Resources(models=(("sharing", model),) if model else ()))
     return tally(verdicts(rows, extract, articles_beside(file)))
 
@@ -101,7 +101,7 @@ _ANSWERS: dict[str, Callable[[Labelled, Tables], str | None]] = {
 }
 
 
-def _given_verdicts(rows: Sequence[Labelled], predictions: Path) -> Iterator[Verdict]:
+def given_verdicts(rows: Sequence[Labelled], predictions: Path) -> Iterator[Verdict]:
     """Another system's file has a row for each labelled row, with a `label`, or a yes or no for "shares its data"."""
     given = [answer for _, answer in read_json_lines(predictions)]
     if len(given) != len(rows):

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from paperlode.references.labeller import Labeller
+from paperlode.references.labeller import NetworkLabeller
 from paperlode.training.loop import Schedule
 from paperlode.training.references.damage import damage
 from paperlode.training.references.fitting import count_vocabulary, fit, save_model
@@ -31,7 +31,7 @@ def test_a_trained_model_is_saved_and_used(tmp_path):
     network = Network(len(vocabulary.hashes))
     fit(network, vocabulary, draw, Schedule(steps=30, learning_rate=4e-3), None)
     save_model(network, vocabulary, draw, tmp_path)
-    [spans] = Labeller(tmp_path)(["Berg, Salt roads, 1984"])
+    [spans] = NetworkLabeller(tmp_path)(["Berg, Salt roads, 1984"])
     assert [(span["label"], span["start"], span["end"]) for span in spans] == [
         ("author", 0, 4),
         ("title", 6, 16),

@@ -17,7 +17,7 @@ _WIDTH, _HEIGHT, _ROW = 380, 180, 21
 _INK, _GREY = "#1d2733", "#55606e"
 LONGEST_LABEL = 28
 _GAP = " "
-_STYLE = {
+STYLE = {
     "font": "Liberation Sans, Arial, Helvetica, sans-serif",
     "background": "transparent",
     "aria": False,  # the page gives each chart's numbers as a table
@@ -194,4 +194,4 @@ def _svg(layers: list[Any], height: int) -> Markup:
     chart = alt.layer(*layers).properties(
         width=_WIDTH, height=height, autosize=alt.AutoSizeParams(type="fit-x", contains="padding")
     )
-    return Markup(vl_convert.vegalite_to_svg(chart.to_dict(validate=False) | {"config": _STYLE}, allowed_base_urls=[]))
+    return Markup(vl_convert.vegalite_to_svg(chart.to_dict(validate=False) | {"config": STYLE}, allowed_base_urls=[]))

@@ -1,4 +1,4 @@
-"""A linear-chain CRF with ordinary features: the words and shapes nearby, affixes, position, keywords and word class."""
+"""A linear-chain CRF on the words and shapes nearby, affixes, position, keywords and word class."""
 
 import functools
 from collections.abc import Collection, Sequence

@@ -45,9 +45,8 @@ def crf_loss(scores: torch.Tensor, transitions: torch.Tensor, targets: torch.Ten
     gold = gold + (transitions[tags[:, :-1], tags[:, 1:]] * is_word[:, 1:]).sum()
     totals, *later = scores.unbind(1)
     for position, column in enumerate(later, 1):
-        totals = torch.where(
-            is_word[:, position, None], (totals[..., None] + transitions).logsumexp(1) + column, totals
-        )
+        extended = (totals[..., None] + transitions).logsumexp(1) + column
+        totals = torch.where(is_word[:, position, None], extended, totals)
     return (totals.logsumexp(1).sum() - gold) / is_word.sum()
 
 

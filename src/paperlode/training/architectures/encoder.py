@@ -14,9 +14,9 @@ from paperlode.models.sequences import Tagged
 from paperlode.training.architectures.batches import minimise
 from paperlode.training.architectures.pretrained import DEVICE, inference, like_lengths, load_pretrained, run
 from paperlode.training.architectures.tags import TaggedWords, tag_set
+from paperlode.training.architectures.training import BERT
 from paperlode.training.settings import ModelSettings
 
-BERT = "google-bert/bert-base-cased"
 _LENGTH, _OVERLAP = 512, 0.05
 _EPOCHS, _LEARNING_RATE = 3, 5e-5
 

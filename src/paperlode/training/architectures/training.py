@@ -19,6 +19,7 @@ from paperlode.training.extra import needs_train_extra
 from paperlode.training.settings import ModelSettings
 from paperlode.training.span_files import Example, LabelledSpan
 
+BERT = "google-bert/bert-base-cased"
 _UNITS = ("sentence", "section", "window")
 _SHORTEST_WINDOW = 16
 _NEURAL = {"steps", "batch_size", "learning_rate"}

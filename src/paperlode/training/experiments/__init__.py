@@ -1,0 +1,1 @@
+"""The four papers' studies. Each has a module whose `run` yields its figures."""

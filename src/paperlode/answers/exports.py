@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from paperlode.answers.database import Database, missing_tables, not_made
 from paperlode.answers.formats import BATCH_ROWS, TEXT_WRITERS, write_parquet
+from paperlode.answers.labelling import export_least_certain
 from paperlode.answers.output import output_file
 from paperlode.answers.questions import opened
 from paperlode.answers.scholix import scholix_lines
@@ -25,11 +26,14 @@ _OTHER_NAMES = {"bib": "bibtex", "csl-json": "csl", "csljson": "csl", "ndjson": 
 
 def export(settings: ExportSettings) -> None:
     name = settings.table.lower()
-    format_name = _format_of(settings, name)
+    format_name = _format_of(settings, name) if settings.least_certain is None else ""
     with opened(settings) as database:
         _check_name(database, name)
         if settings.out:
             refuse_among_tables(database, settings.out)
+        if settings.least_certain is not None:
+            export_least_certain(database, name, settings.least_certain, settings.out, settings.format)
+            return
         with output_file(settings.out) if settings.out else nullcontext(sys.stdout.buffer) as out:
             write_table(database, name, format_name, out)
 

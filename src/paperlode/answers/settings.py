@@ -35,6 +35,12 @@ class ExportSettings(Scope):
         metavar="FORMAT",
     )
     out: str | None = setting(None, "A file or s3:// URL. By default, standard output.", metavar="FILE")
+    least_certain: int | None = setting(
+        None,
+        "Only the N rows that the model is least sure of, as labels to correct and train on. "
+        "The formats are then jsonl, conll, bmes, brat, docbin or label-studio; for sharing, csv or jsonl.",
+        metavar="N",
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

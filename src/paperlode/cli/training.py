@@ -56,7 +56,7 @@ def evaluate(settings: EvaluateSettings) -> None:
 @commands.command()
 def convert(
     source: Annotated[Path, typer.Argument(help="Labels in any of the formats.")],
-    out: Annotated[Path, typer.Argument(help="A new file, or for brat a new folder.")],
+    out: Annotated[str, typer.Argument(help="A new file, or for brat a new folder.")],
     label_format: Annotated[
         str | None,
         typer.Option("--format", help="jsonl, conll, bmes, brat, docbin or label-studio. By default, by OUT's suffix."),

@@ -11,6 +11,8 @@ from typing import Any, ClassVar, NamedTuple
 from msgspec.structs import replace
 
 from paperlode.errors import UsageError
+from paperlode.models.folder import open_model
+from paperlode.models.span_tagger import is_span_tagger
 from paperlode.resources import Resources
 from paperlode.training.agreement import token_ratings
 from paperlode.training.extra import needs_train_extra
@@ -42,6 +44,7 @@ class SpanTask(ABC):
     matches: Sequence[str] = ("exact",)
     slices: bool = False
     items: ClassVar[str]  # what the measures are called
+    model_kind: ClassVar[str]
 
     @abstractmethod
     def our_labels(self, given: set[str], path: Path) -> dict[str, str]:
@@ -90,6 +93,8 @@ class SpanTask(ABC):
     def fit(self, rows: Sequence[Example], base: Path | None, out: Path, settings: ModelSettings) -> None:
         if settings.encoder and not settings.arch:
             settings = dataclasses.replace(settings, arch="encoder")
+        if base and is_span_tagger(open_model(base, self.model_kind)):
+            raise UsageError(f"{base} was trained with --arch, and cannot be fine-tuned. Train a new one with --arch.")
         if settings.arch and base:
             raise UsageError("--arch trains a new model, so it cannot start from yours. Leave out one of the two.")
         with needs_train_extra():
@@ -102,14 +107,13 @@ class SpanTask(ABC):
                 self.fine_tune(rows, base, out, settings)
 
     def judge(self, rows: Sequence[Example], model: Path | None) -> list[Judged]:
-        is_seen = self.seen_by(model)
-        return [Judged(*pair, is_seen) for pair in zip(rows, self.predict(rows, model), strict=True)]
+        predicted, is_seen = self.predict(rows, model), self.seen_by(model)
+        return [Judged(*pair, is_seen) for pair in zip(rows, predicted, strict=True)]
 
     def judge_file(self, file: Path, model: Path | None, predictions: Path | None) -> list[Judged]:
         if predictions is None:
             return self.judge(self.read(file), model)
-        is_seen = self.seen_by(None)
-        return [Judged(*pair, is_seen) for pair in pair_by_text(self.read(file), self.read(predictions), predictions)]
+        return [Judged(*pair) for pair in pair_by_text(self.read(file), self.read(predictions), predictions)]
 
     def score(self, judged: Sequence[Judged]) -> dict[str, Scores]:
         return {

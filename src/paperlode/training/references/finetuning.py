@@ -7,7 +7,6 @@ from random import Random
 import msgspec
 import torch
 
-import paperlode
 from paperlode.models.folder import NETWORK_FILE
 from paperlode.references.labeller import SHIPPED, read_vocabulary
 from paperlode.training.export import load_weights
@@ -19,6 +18,7 @@ from paperlode.training.references.grammar import Grammar
 from paperlode.training.references.network import Network
 from paperlode.training.references.pieces import text_of
 from paperlode.training.references.pools import Pools
+from paperlode.training.rehearsal import DEMO_SHARD
 from paperlode.training.settings import ModelSettings
 from paperlode.training.span_files import Example
 
@@ -26,7 +26,6 @@ EPOCHS, FEWEST_STEPS = 16, 60
 LEARNING_RATE = 1e-3
 OWN_SHARE = 0.5  # of each batch; the rest is rehearsal
 KEPT_CHANGE = 0.7  # the weights end this far along the way from the old ones to the trained ones
-_DEMO_SHARD = Path(paperlode.__file__).parent / "data" / "demo" / "s2orc.jsonl"
 _LINKS = {
     "doi": ["10.#%%%/<j.<cell|jcp|ins>.20%%.0#.0%%|s%%%%%-0%%-%%%%-#|^^^^.20%%.#%%%%%|#%%%%%%.#%%%%%%>"],
     "url": ["<https://|http://www.><example|data.example>.<org|edu|com>/<papers|reports|~lee>/#%%<|.pdf|.html>"],
@@ -83,7 +82,7 @@ def _rehearsal_grammar() -> Grammar:
         for pool, rule in rules.items():
             pools.values[pool] |= dict.fromkeys(text_of(grammar.write(rule, random)) for _ in range(_POOL_SIZE))
 
-    pools.add_shard(_DEMO_SHARD, set())
+    pools.add_shard(DEMO_SHARD, set())
     fill({name: name for name in _LINKS}, Grammar(_LINKS, {}))
     fill(_STAND_INS, pools.grammar())
     return pools.grammar()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from paperlode.errors import UsageError
 from paperlode.references.encoding import LABELS
+from paperlode.references.labeller import KIND
 from paperlode.training.references.evaluation import predict, same_values, score_pairs
 from paperlode.training.scoring import Match, Scores
 from paperlode.training.settings import ModelSettings
@@ -16,6 +17,7 @@ _SYNONYMS = {"authors": "author", "editors": "editor", "year": "date", "page": "
 
 class ReferenceTask(SpanTask):
     items = "fields"
+    model_kind = KIND
 
     @property
     def exact(self) -> Match:

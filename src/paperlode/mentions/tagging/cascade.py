@@ -1,14 +1,17 @@
-"""A model folder at work: the scout picks stretches of a paper, and the reader proposes names in them."""
+"""A model folder at work: the scout picks stretches of a paper, the reader proposes names, and the judge scores them."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from paperlode.mentions.hits import Hit
-from paperlode.mentions.tagging.decoding import Candidate, find_candidates
+from paperlode.mentions.tagging.decoding import Candidates, find_candidates, sigmoid
 from paperlode.mentions.tagging.encoding import Encoding, Indices, encode, run_likeness
+from paperlode.mentions.tagging.evidence import Evidence, weigh_evidence
 from paperlode.mentions.tagging.lexicon import INT8_STEP, Lexicon, Spellings
+from paperlode.mentions.tagging.names import KINDS, Name
 from paperlode.mentions.tagging.windows import choose_anchors, neighbours, windows_around
 from paperlode.models.folder import open_model
 from paperlode.text.document import Document
@@ -16,39 +19,53 @@ from paperlode.text.document import Document
 SHIPPED_MODEL = Path(__file__).parent / "weights"
 MODEL_KIND = "mentions"
 SCOUT_FILE, READER_FILE = "scout.onnx", "reader.onnx"
-TASKS = ("datasets", "software")  # the catalogue and the model of each of KINDS go by these names
 
 
 class Cascade:
     def __init__(self, path: Path) -> None:
         folder = open_model(path, MODEL_KIND)
-        self.settings = folder.settings
+        self._settings = folder.settings
         self._lexicon = Lexicon.load(path)
         self._scout, self._reader = folder.network(SCOUT_FILE), folder.network(READER_FILE)
 
-    def candidates(self, document: Document, hits: list[Hit]) -> list[Candidate]:
-        """Every span that has some chance of being a name. They may overlap."""
-        if not len(document.tokens):
+    def names(self, document: Document, hits: Sequence[Hit], lowest: float | None = None) -> list[Name]:
+        """The spans that pass their kind's threshold, or else `lowest`. They may overlap."""
+        if (evidence := self.evidence(document, hits)) is None:
             return []
+        judge, thresholds = self._settings["judge"], self._settings["thresholds"]
+        scores = sigmoid(evidence.features @ np.array(judge["weights"]) + judge["bias"]).round(4)
+        rows, kinds = np.nonzero(scores >= [lowest or thresholds[kind] for kind in KINDS])
+        columns = (each.tolist() for each in (evidence.starts[rows], evidence.ends[rows], kinds, scores[rows, kinds]))
+        return [Name(start, end, KINDS[kind], score) for start, end, kind, score in zip(*columns, strict=True)]
+
+    def evidence(self, document: Document, hits: Sequence[Hit]) -> Evidence | None:
+        """What is known of every span that has some chance of being a name, if there is one."""
+        if not len(document.tokens):
+            return None
         encoding = encode(document, self._lexicon, hits)
+        found = self._read(encoding, self._anchors(encoding))
+        return weigh_evidence(document, encoding, found, hits) if len(found.firsts) else None
+
+    def _anchors(self, encoding: Encoding) -> Indices:
         places, inputs = scout_inputs(encoding, self._lexicon)
         if not len(places):
-            return []
-        anchors = choose_anchors(encoding, places, self._scout(**inputs)[0], self.settings["scout_threshold"])
+            return places
+        return choose_anchors(encoding, places, self._scout(**inputs)[0], self._settings["scout_threshold"])
+
+    def _read(self, encoding: Encoding, anchors: Indices) -> Candidates:
         if not len(anchors):
-            return []
+            return Candidates.none()
         chosen, opens = windows_around(encoding, anchors)
         words, word_of = np.unique(encoding.word_of[chosen], return_inverse=True)
-        spellings = Spellings(document.tokens, chosen)
         (logits,) = self._reader(
             vectors=self._lexicon.vectors.take(encoding.lexicon_rows[words], 0) * INT8_STEP,
             word_ids=encoding.word_ids[words],
             word_of=word_of,
             token_ids=encoding.token_ids[chosen],
-            likeness=run_likeness(self._lexicon, spellings),
+            likeness=run_likeness(self._lexicon, Spellings(encoding.spelt, chosen)),
             opens=opens.astype(np.float32),
         )
-        return find_candidates(logits, opens, document.tokens.starts[chosen], document.tokens.ends[chosen])
+        return find_candidates(logits, chosen, opens)
 
 
 def scout_inputs(encoding: Encoding, lexicon: Lexicon) -> tuple[Indices, dict[str, Any]]:

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paperlode.mentions.hits import Hit
-from paperlode.mentions.tagging.lexicon import LIKENESSES, UNKNOWN, Lexicon, Spellings
+from paperlode.mentions.tagging.hyphens import mend_words
+from paperlode.mentions.tagging.lexicon import LIKENESSES, UNKNOWN, Lexicon, Spellings, gather
 from paperlode.mentions.tagging.names import KINDS
-from paperlode.models.features import TokenFeatures
+from paperlode.models.features import Hashes, TokenFeatures
 from paperlode.text.document import Document
 from paperlode.text.tokens import LOWER, UPPER, Tokens
 
@@ -25,6 +26,7 @@ RUN_FEATURES = 2 * WIDEST_RUN * len(LIKENESSES)
 _FUNCTION_WORDS, _COMMON_WORDS = 200, 1_500
 
 Indices = NDArray[np.intp]
+Ids = NDArray[np.int32]
 Flags = NDArray[np.bool_]
 
 
@@ -32,50 +34,52 @@ Flags = NDArray[np.bool_]
 class Encoding:
     """Arrays with a row for each distinct word of the paper, then arrays with a row for each token."""
 
-    lexicon_rows: NDArray[np.int32]
-    word_ids: NDArray[np.int32]
+    lexicon_rows: Ids
+    word_ids: Ids
     word_likeness: NDArray[np.float32]
 
+    tokens: Tokens
+    spelt: Tokens  # the same tokens, for reading their letters
     word_of: Indices
-    token_ids: NDArray[np.int32]  # the token's place among its neighbours, and its tag from each catalogue
+    token_ids: Ids  # the token's place among its neighbours, and its tag from each catalogue
     block_of: Indices
     may_be_name: Flags
 
 
 def encode(document: Document, lexicon: Lexicon, hits: Sequence[Hit]) -> Encoding:
-    tokens = document.tokens
-    features = TokenFeatures(tokens)
+    tokens, spelt = mend_words(document.text, document.tokens)
+    features = TokenFeatures(spelt)
     hashes, word_of, counts = np.unique(features.word, return_inverse=True, return_counts=True)
     examples = np.empty(len(hashes), np.intp)
     examples[word_of] = np.arange(len(tokens))
-    words = Tokens(tokens.codes, tokens.classes, tokens.starts[examples], tokens.ends[examples])
-    word_features = TokenFeatures(words)
-
-    rows = exact_rows = lexicon.rows_of(hashes)
-    has_capital = word_features.lower != hashes
-    rows = np.where(exact_rows == UNKNOWN, lexicon.rows_of(word_features.lower), exact_rows)
-    also_in_lower_case = has_capital & (
-        hashes.take(hashes.searchsorted(word_features.lower), mode="clip") == word_features.lower
-    )
-    usage = (
-        _COUNT_STEPS.searchsorted(counts, "right") * 8 + also_in_lower_case * 4 + (rows != exact_rows) * 2 + has_capital
-    )
-    word_ids = np.column_stack([word_features.ids(WORD_BUCKETS), _USAGE_ROW + usage]).astype(np.int32)
-    each = np.arange(len(words))
-    likeness = lexicon.likeness(Spellings(tokens, examples), each, each + 1)
-
+    words, each = gather(spelt, examples), np.arange(len(hashes))
+    rows, word_ids, may_be_name = _describe_words(words, hashes, counts, lexicon)
+    likeness = lexicon.likeness(Spellings(words, each), each, each + 1)
     block_firsts = tokens.starts.searchsorted([block.start for block in document.paper.blocks])
     opens_block = np.bincount(block_firsts, minlength=len(tokens) + 1)[:-1] > 0
-    tags = hit_tags(tokens, hits)
-    token_ids = np.column_stack([features.spacing.astype(np.int32) * 2 + opens_block, tags]).astype(np.int32)
-    is_uncommon = (exact_rows == UNKNOWN) | (exact_rows > np.where(has_capital, _FUNCTION_WORDS, _COMMON_WORDS))
-    is_letters = np.isin(tokens.classes[words.starts], (LOWER, UPPER))
-    is_initial = has_capital & (words.ends - words.starts == 1)
-    may_be_name = (is_letters & is_uncommon | is_initial)[word_of]
-    return Encoding(rows, word_ids, likeness, word_of, token_ids, np.cumsum(opens_block), may_be_name)
+    places = features.spacing.astype(np.int32) * 2 + opens_block
+    token_ids = np.column_stack([places, hit_tags(tokens, hits)])
+    block_of = np.cumsum(opens_block)
+    return Encoding(rows, word_ids, likeness, tokens, spelt, word_of, token_ids, block_of, may_be_name[word_of])
 
 
-def hit_tags(tokens: Tokens, hits: Sequence[Hit]) -> NDArray[np.int32]:
+def _describe_words(words: Tokens, hashes: Hashes, counts: Indices, lexicon: Lexicon) -> tuple[Ids, Ids, Flags]:
+    """Each distinct word's row in the lexicon, its ids, and whether it is uncommon enough to be in a name."""
+    features = TokenFeatures(words)
+    rows = lexicon.rows_of(hashes)
+    is_unknown, has_capital = rows == UNKNOWN, features.lower != hashes
+    is_uncommon = is_unknown | (rows > np.where(has_capital, _FUNCTION_WORDS, _COMMON_WORDS))
+    rows[is_unknown] = lexicon.rows_of(features.lower[is_unknown])
+    also_in_lower_case = has_capital & (hashes.take(hashes.searchsorted(features.lower), mode="clip") == features.lower)
+    usage = also_in_lower_case * 4 + (is_unknown & (rows != UNKNOWN)) * 2 + has_capital
+    usage += _USAGE_ROW + _COUNT_STEPS.searchsorted(counts, "right") * 8
+    first_class = words.classes[words.starts]
+    is_letters, is_initial = (first_class == LOWER) | (first_class == UPPER), words.ends - words.starts == 1
+    ids = np.column_stack([features.ids(WORD_BUCKETS), usage.astype(np.int32)])
+    return rows, ids, is_letters & is_uncommon | has_capital & is_initial
+
+
+def hit_tags(tokens: Tokens, hits: Sequence[Hit]) -> Ids:
     """For each token and catalogue: whether a match covers it, starts at it, ends at it, and is ambiguous."""
     tags = np.tile(NO_HITS, (len(tokens), 1))
     for column, kind in enumerate(KINDS):

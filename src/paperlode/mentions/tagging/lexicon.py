@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paperlode.errors import UsageError
-from paperlode.models.features import Hashes, SliceHasher, to_buckets
-from paperlode.text.tokens import SYMBOL, UPPER, Tokens
+from paperlode.models.features import Hashes, SliceHasher, TokenFeatures, to_buckets
+from paperlode.text.tokens import SYMBOL, UPPER, Tokens, tokenize
 
 LEXICON_FILE = "lexicon.npz"
 UNKNOWN = 0  # the row of a word that the lexicon lacks
@@ -19,17 +19,23 @@ _SALTS = np.array([0x2545F4914F6CDD1D, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB, 0
 _AFFIX = 4
 
 
+def gather(tokens: Tokens, chosen: NDArray[np.intp]) -> Tokens:
+    """The chosen tokens, with nothing between them."""
+    lengths = tokens.ends[chosen] - tokens.starts[chosen]
+    ends = np.cumsum(lengths)
+    characters = np.arange(lengths.sum()) + np.repeat(tokens.ends[chosen] - ends, lengths)
+    return Tokens(tokens.codes.take(characters), tokens.classes.take(characters), ends - lengths, ends)
+
+
 class Spellings:
     """Runs of a text's tokens, read without case, spaces and punctuation."""
 
     def __init__(self, tokens: Tokens, chosen: NDArray[np.intp]) -> None:
         """Runs are counted in the `chosen` tokens alone."""
-        starts = tokens.starts[chosen]
-        lengths = (tokens.ends[chosen] - starts) * (tokens.classes[starts] != SYMBOL)
-        self._offsets = np.concatenate([[0], np.cumsum(lengths)])
-        characters = np.arange(self._offsets[-1]) + np.repeat(starts - self._offsets[:-1], lengths)
-        self._hasher = SliceHasher(tokens.codes[characters] | (tokens.classes[characters] == UPPER) * np.uint32(32))
-        self.is_symbol = lengths == 0
+        self.is_symbol = tokens.classes[tokens.starts[chosen]] == SYMBOL
+        words = gather(tokens, chosen[~self.is_symbol])
+        self._offsets = np.append(0, words.ends)[np.append(0, np.cumsum(~self.is_symbol))]
+        self._hasher = SliceHasher(words.codes | (words.classes == UPPER) * np.uint32(32))
 
     def keys(self, firsts: NDArray[np.intp], stops: NDArray[np.intp]) -> Hashes:
         return self._hasher(self._offsets[firsts], self._offsets[stops])
@@ -57,6 +63,14 @@ class Lexicon:
                 return cls(*(arrays[field.name] for field in fields(cls)))
         except (OSError, EOFError, ValueError, KeyError, BadZipFile) as error:
             raise UsageError(f"Cannot read {folder / LEXICON_FILE} ({error}). Copy or train it again.") from error
+
+    @classmethod
+    def of(cls, words: list[str], vectors: NDArray[np.float32], name_weights: NDArray[np.float32]) -> "Lexicon":
+        """Each word is one token, and the commonest come first."""
+        hashes = TokenFeatures(tokenize(" ".join(words))).word
+        order, table = np.argsort(hashes), np.vstack([np.zeros_like(vectors[:1]), vectors])
+        table, name_weights = (np.round(each / INT8_STEP).clip(-127, 127) for each in (table, name_weights))
+        return cls(hashes[order], (order + 1).astype(np.int32), table.astype(np.int8), name_weights.astype(np.int8))
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,5 +1,7 @@
 """The scout, which glances at every uncommon word, and the reader, which reads around those that it passes on."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -7,7 +9,17 @@ from torch.nn import functional
 from paperlode.mentions.tagging.encoding import RUN_FEATURES, TOKEN_ROWS, WORD_ROWS
 from paperlode.mentions.tagging.lexicon import LIKENESSES
 from paperlode.mentions.tagging.windows import GLANCE
+from paperlode.training.mentions.samples import ROWS
 from paperlode.training.mentions.targets import OUTPUTS
+
+
+class Shape(NamedTuple):
+    plan: (
+        str  # a character for each layer: a digit is a convolution with that gap, r a BiLSTM, p pooling over the paper
+    )
+    size: int = 128
+    hidden: int = 64  # of a BiLSTM
+    dropout: float = 0.2
 
 
 class Words(nn.Module):
@@ -49,23 +61,25 @@ class Scout(nn.Module):
 class Convolution(nn.Module):
     """Over three tokens, written as a linear layer so that it can run in int8."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, gap: int) -> None:
         super().__init__()
+        self._gap = gap
         self.mix, self.out = nn.Linear(3 * size, size), nn.Linear(size, size)
 
     def forward(self, states: Tensor) -> Tensor:
-        before, after = torch.cat([states[:1], states[:-1]]), torch.cat([states[1:], states[-1:]])
-        return self.out(self.mix(torch.cat([before, states, after], 1)).relu())
+        edge = states.new_zeros(self._gap, self.out.in_features)
+        padded = torch.cat([edge, states, edge])
+        return self.out(self.mix(torch.cat([padded[: -2 * self._gap], states, padded[2 * self._gap :]], 1)).relu())
 
 
 class Recurrence(nn.Module):
     def __init__(self, size: int, hidden: int) -> None:
         super().__init__()
         self.lstm, self.out = nn.LSTM(size, hidden, bidirectional=True), nn.Linear(2 * hidden, size)
-        self.rows = 1  # training cuts the run of tokens into several rows, which is much faster
 
     def forward(self, states: Tensor) -> Tensor:
-        read = self.lstm(states.reshape(self.rows, -1, self.lstm.input_size).transpose(0, 1))[0]
+        rows = ROWS if self.training else 1  # several rows train much faster than one
+        read = self.lstm(states.reshape(rows, -1, self.lstm.input_size).transpose(0, 1))[0]
         return self.out(read.transpose(0, 1).reshape(-1, self.out.in_features))
 
 
@@ -103,19 +117,22 @@ class _SumByWord(torch.autograd.Function):
         return graph.op("ScatterND", zeros, rows, shares, reduction_s="add")
 
 
+def _layer(letter: str, size: int, hidden: int) -> nn.Module:
+    if letter.isdigit():
+        return Convolution(size, int(letter))
+    return Pooling(size) if letter == "p" else Recurrence(size, hidden)
+
+
 class Reader(nn.Module):
-    def __init__(
-        self, vector_size: int, size: int = 128, hidden: int = 64, plan: str = "crpcr", dropout: float = 0.15
-    ) -> None:
+    def __init__(self, vector_size: int, shape: Shape) -> None:
         super().__init__()
+        plan, size, hidden, self.dropout = shape
         self.words = Words(vector_size, 32, size)
         self.tokens = nn.Embedding(TOKEN_ROWS, 16)
         self.marks = nn.Linear(16 + RUN_FEATURES + 1, size)
-        make = {"c": lambda: Convolution(size), "r": lambda: Recurrence(size, hidden), "p": lambda: Pooling(size)}
-        self.layers = nn.ModuleList(make[each]() for each in plan)
+        self.layers = nn.ModuleList(_layer(letter, size, hidden) for letter in plan)
         self.norms = nn.ModuleList(nn.LayerNorm(size) for _ in range(len(plan) + 1))
         self.head = nn.Linear(size, OUTPUTS)
-        self.dropout = dropout
         nn.init.normal_(self.tokens.weight, std=0.5)
         nn.init.constant_(self.head.bias, -3)
 

@@ -11,20 +11,19 @@ from torch import Tensor
 from paperlode.mentions.tagging.encoding import NO_HITS, WORD_BUCKETS, Encoding, Flags, Indices, run_likeness
 from paperlode.mentions.tagging.lexicon import INT8_STEP, UNKNOWN, Lexicon, Spellings
 from paperlode.mentions.tagging.windows import neighbours, windows_around
-from paperlode.text.tokens import Tokens
 from paperlode.training.mentions.targets import Targets
 
 ROWS, ROW_LENGTH = 16, 160
 _PIECE_TOKENS = 640
 _MOST_REPEATS = 10
 _COMMON_ROWS = 1_500
+_FORGOTTEN = 0.35
 
 
 @dataclass(frozen=True)
 class Sample:
     """A paper, with the built-in catalogues' tags in `encoding` and a larger catalogue's beside them."""
 
-    tokens: Tokens
     encoding: Encoding
     larger_tags: NDArray[np.int32]
     targets: Targets
@@ -85,7 +84,7 @@ class Glances:
 
     def __init__(self, samples: Sequence[Sample], lexicon: Lexicon) -> None:
         places = [np.flatnonzero(sample.encoding.may_be_name) for sample in samples]
-        seen = [neighbours(each, len(sample.tokens)) for sample, each in zip(samples, places, strict=True)]
+        seen = [neighbours(each, len(sample.encoding.tokens)) for sample, each in zip(samples, places, strict=True)]
         self._table, self._lexicon = Table.of(samples, places, seen), lexicon
         self._in_name = Targets(self._table.values, self._table.weights).in_name
         self._is_sure = self._in_name | (self._table.weights[:, :2] > 0).all(1)
@@ -115,7 +114,7 @@ class Passages:
             *(windows_around(s.encoding, a) for s, a in zip(samples, anchors, strict=True)), strict=True
         )
         self.table, self._lexicon = Table.of(samples, chosen, chosen), lexicon
-        spellings = (Spellings(sample.tokens, each) for sample, each in zip(samples, chosen, strict=True))
+        spellings = (Spellings(sample.encoding.spelt, each) for sample, each in zip(samples, chosen, strict=True))
         self._likeness = np.concatenate([(run_likeness(lexicon, each) * 255).astype(np.uint8) for each in spellings])
         self._opens = np.concatenate(opens)
         self.habits = np.repeat([sample.habit for sample in samples], list(map(len, chosen)))
@@ -125,25 +124,27 @@ class Passages:
         self._shares = np.array([sample.share for sample in samples])[self._papers]
         subjects = np.concatenate([_subjects(*each) for each in zip(chosen, opens, anchors, strict=True)])
         self._subjects = self.table.words[self._firsts + subjects]
-        self.forgotten = 0.35
 
-    def epochs(self, count: int) -> tuple[Indices, Indices]:
-        """The tokens in training order, and the piece of each; a row of both for each step."""
+    def epochs(self, count: int) -> list[tuple[Indices, Indices]]:
+        """For each step, its tokens and the piece of each. Papers too few to fill a step are repeated."""
         random = np.random.default_rng(0)
-        passes = [self._pass(random, np.clip(self._shares - done, 0, 1)) for _ in range(count) for done in (0, 1)]
-        windows, pieces = [], []
-        for first, second in zip(passes[::2], passes[1::2], strict=True):
-            chosen, piece = np.concatenate([first[0], second[0]]), np.concatenate([first[1], second[1] + len(first[1])])
-            piece = random.permutation(len(piece))[piece]
-            order = np.argsort(piece, kind="stable")
-            windows.append(chosen[order])
-            pieces.append(piece[order])
-        lengths = self._lengths[np.concatenate(windows)]
-        tokens = np.repeat(self._firsts[np.concatenate(windows)] - np.cumsum(lengths) + lengths, lengths)
-        tokens += np.arange(len(tokens))
-        size = ROWS * ROW_LENGTH
-        whole = len(tokens) // size * size
-        return tokens[:whole].reshape(-1, size), np.repeat(np.concatenate(pieces), lengths)[:whole].reshape(-1, size)
+        windows, pieces = map(np.concatenate, zip(*(self._epoch(random) for _ in range(count)), strict=True))
+        lengths = self._lengths[windows]
+        tokens = np.repeat(self._firsts[windows] - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+        shape = max(len(tokens) // (ROWS * ROW_LENGTH), 1), ROWS * ROW_LENGTH
+        return list(zip(np.resize(tokens, shape), np.resize(np.repeat(pieces, lengths), shape), strict=True))
+
+    def labels(self, tokens: Indices) -> list[Tensor]:
+        """The tokens' habit, target values and weights."""
+        return [torch.from_numpy(each[tokens]) for each in (self.habits, self.table.values, self.table.weights)]
+
+    def _epoch(self, random: np.random.Generator) -> tuple[Indices, Indices]:
+        """Windows in shuffled pieces, and the piece of each. A share above 1 takes a second pass."""
+        (windows, pieces), (more_windows, more_pieces) = (self._pass(random, self._shares - done) for done in (0, 1))
+        windows, pieces = np.append(windows, more_windows), np.append(pieces, more_pieces + len(pieces))
+        pieces = random.permutation(len(pieces))[pieces]
+        order = np.argsort(pieces, kind="stable")
+        return windows[order], pieces[order]
 
     def _pass(self, random: np.random.Generator, shares: NDArray[np.float64]) -> tuple[Indices, Indices]:
         """Windows and their pieces. Names that a paper repeats very often are thinned out."""
@@ -163,7 +164,7 @@ class Passages:
         chance = random.random(pieces.max() + 1)[pieces]
         likeness = self._likeness[tokens] * ((chance > 0.12) / 255).astype(np.float32)[:, None]
         return [
-            *self.table.word_inputs(words % word_count, self._lexicon, self.forgotten, random),
+            *self.table.word_inputs(words % word_count, self._lexicon, _FORGOTTEN, random),
             torch.from_numpy(word_of),
             self.table.token_inputs(tokens, chance),
             torch.from_numpy(likeness),

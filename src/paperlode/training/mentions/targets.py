@@ -8,18 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paperlode.mentions.hits import Hit
-from paperlode.mentions.tagging.encoding import Indices, longest_hits
+from paperlode.mentions.tagging.encoding import Encoding, Indices, longest_hits
 from paperlode.mentions.tagging.names import KINDS
 from paperlode.models.spans import token_range
 from paperlode.paper import Span
-from paperlode.text.document import Document
+from paperlode.text.tokens import Tokens
 from paperlode.training.mentions.corpora import Corpus
 
 LABELS = (*KINDS, "method", "version", "publisher")  # the last three only help the network to learn
 BEGINS, GOES_ON, INSIDE = slice(0, 2), slice(2, 4), slice(4, 4 + len(LABELS))
 OUTPUTS = INSIDE.stop
+FOUND, UNSURE, NOT = "found:", "unsure:", "not:"  # before a kind, the labels of spans that no annotator marked
 _SYNONYMS = {"material": "dataset", "package": "software", "ml_model": "method", "model_architecture": "method"}
-_UNMARKED_KIND_TRUST, _CATALOGUE_TRUST = 0.3, 0.5
+_UNMARKED_KIND_TRUST, _GUESS_TRUST = 0.3, 0.5
 _PADDING = re.compile(r"(?:the )?(.+?)(?: (?:[dD]ata ?sets?|databases?|corpus|corpora|benchmarks?))?", re.DOTALL)
 _PLAIN_WORDS_AROUND = re.compile(r"(?:[a-z-]+\s)*(.*?[A-Z].*?)(?:\s[a-z-]+)*", re.DOTALL)
 _UNNAMED = re.compile(r"codes?|scripts?|packages?|software|pipeline|program|library")
@@ -39,6 +40,7 @@ class Targets(NamedTuple):
     def mark(self, label: int, first: int, stop: int, weight: float = 1.0) -> None:
         columns = [INSIDE.start + label]
         if label < len(KINDS):
+            self.trust(1 - label, slice(first, stop), _GUESS_TRUST)
             columns += [BEGINS.start + label, GOES_ON.start + label]
         self.values[first:stop, columns] = 1
         self.weights[first:stop, columns] = weight
@@ -56,32 +58,38 @@ class Targets(NamedTuple):
         return np.asarray((self.values[:, INSIDE][:, : len(KINDS)] > 0.5).any(1))
 
 
-def make_targets(
-    document: Document, spans: Sequence[Span], corpus: Corpus, word_of: Indices, hits: Sequence[Hit]
-) -> Targets:
+def make_targets(text: str, encoding: Encoding, spans: Sequence[Span], corpus: Corpus, hits: Sequence[Hit]) -> Targets:
     """Where the corpus may have left names unmarked, catalogue `hits` and cue words say what not to learn from."""
-    targets = Targets(*np.zeros((2, len(document.tokens), OUTPUTS), np.float32))
+    tokens = encoding.tokens
+    targets = Targets(*np.zeros((2, len(tokens), OUTPUTS), np.float32))
     for index, label in enumerate(LABELS):
         targets.trust(index, slice(None), corpus.trust.get(label, _UNMARKED_KIND_TRUST if label in KINDS else 0))
-    incomplete = [index for index, kind in enumerate(KINDS) if corpus.trust.get(kind, 0) < 1]
-    for index in incomplete:
-        targets.trust(index, _suspects(document, KINDS[index], word_of, hits), 0)
-    for span, kept in _cleaned(document.text, spans, corpus):
-        index, (first, stop) = LABELS.index(span.label), token_range(document.tokens, span.start, span.end)
+    incomplete = [kind for kind in KINDS if corpus.trust.get(kind, 0) < 1]
+    for kind in incomplete:
+        targets.trust(KINDS.index(kind), _suspects(text, encoding, kind, hits), 0)
+    for span, kept in _cleaned(text, spans, corpus):
+        index, (first, stop) = LABELS.index(span.label), token_range(tokens, *kept)
         if corpus.own_habits and span.label in KINDS:
-            targets.trust(index, slice(first, stop), 0)
-        first, stop = token_range(document.tokens, *kept)
+            targets.trust(index, slice(*token_range(tokens, span.start, span.end)), 0)
         if first < stop:
-            if span.label in KINDS:
-                targets.trust(1 - index, slice(first, stop), 0.5)
             targets.mark(index, first, stop)
-    is_taken = targets.in_name
-    for index in incomplete:
-        for match in longest_hits([hit for hit in hits if not hit.from_user and not hit.ambiguous], KINDS[index]):
-            first, stop = token_range(document.tokens, match.start, match.end)
-            if not is_taken[first:stop].any():
-                targets.mark(index, first, stop, _CATALOGUE_TRUST)
+    clear = [hit for hit in hits if not hit.from_user and not hit.ambiguous]
+    catalogued = [Span(hit.start, hit.end, FOUND + kind) for kind in incomplete for hit in longest_hits(clear, kind)]
+    _add_guesses(targets, tokens, [*spans, *catalogued])
     return targets
+
+
+def _add_guesses(targets: Targets, tokens: Tokens, spans: Sequence[Span]) -> None:
+    """Spans that no annotator marked give way to those that one did, and to earlier guesses."""
+    is_taken = targets.in_name
+    for span in spans:
+        guess, _, kind = span.label.rpartition(":")
+        if kind in KINDS and guess and not is_taken[place := slice(*token_range(tokens, span.start, span.end))].any():
+            if span.label.startswith(FOUND):
+                targets.mark(LABELS.index(kind), place.start, place.stop, _GUESS_TRUST)
+                is_taken[place] = True
+            else:
+                targets.trust(LABELS.index(kind), place, float(span.label.startswith(NOT)))
 
 
 def _cleaned(text: str, spans: Sequence[Span], corpus: Corpus) -> Iterator[tuple[Span, tuple[int, int]]]:
@@ -97,16 +105,16 @@ def _cleaned(text: str, spans: Sequence[Span], corpus: Corpus) -> Iterator[tuple
         yield span._replace(label=label), kept
 
 
-def _suspects(document: Document, kind: str, word_of: Indices, hits: Sequence[Hit]) -> Indices:
+def _suspects(text: str, encoding: Encoding, kind: str, hits: Sequence[Hit]) -> Indices:
     """Tokens that may be in an unmarked name: catalogue hits, and all uses of the words before a cue word."""
+    tokens, word_of = encoding.tokens, encoding.word_of
     is_hit, is_cued = np.zeros((2, len(word_of)), np.bool_)
     for match in longest_hits(hits, kind):
-        is_hit[slice(*token_range(document.tokens, match.start, match.end))] = True
-    for cue in _CUES[kind].finditer(document.text):
-        is_cued[slice(*token_range(document.tokens, *cue.span()))] = True
-    tokens = document.tokens
+        is_hit[slice(*token_range(tokens, match.start, match.end))] = True
+    for cue in _CUES[kind].finditer(text):
+        is_cued[slice(*token_range(tokens, *cue.span()))] = True
     is_odd = np.array(
-        [not document.text[tokens.starts[i] + 1 : tokens.ends[i]].islower() for i in np.flatnonzero(is_cued)], np.bool_
+        [not text[tokens.starts[i] + 1 : tokens.ends[i]].islower() for i in np.flatnonzero(is_cued)], np.bool_
     )
     is_odd &= (tokens.ends - tokens.starts)[is_cued] > 2
     return np.flatnonzero(is_hit | is_cued | np.isin(word_of, word_of[is_cued][is_odd]))

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from paperlode.errors import UsageError
 from paperlode.paper import Paper
 from paperlode.readers import values
-from paperlode.spreadsheets import column_names, header_key, parse_table
+from paperlode.spreadsheets import column_names, header_key, parse_table, read_text
 
 # A key is a column of `papers` in lower case, after a prefix where its values could be taken for another column's.
 KEY_PREFIXES = {"paper_id": "", "doi": "", "pmcid": "", "pmid": "pmid:"}
@@ -57,7 +57,7 @@ def paper_keys(paper: Paper) -> set[str]:
 
 def read_id_list(path: Path, columns: Sequence[str] = ()) -> list[ListedPaper]:
     """The rows of the list, each with its ids and its cells in `columns`."""
-    text = _read_text(path)
+    text = read_text(path)
     headers, id_columns = _find_header(text)
     if missing := [name for name in columns if header_key(name) not in header_key("".join(headers))]:
         remedy = f"It has: {', '.join(headers)}" if headers else "Add a header row that calls the ids DOI or corpus id"
@@ -66,15 +66,6 @@ def read_id_list(path: Path, columns: Sequence[str] = ()) -> list[ListedPaper]:
     if not any(listed.keys for listed in papers):
         raise UsageError(f"{path} lists no paper. Give one corpus id, DOI or PMC id a line, or a column named DOI.")
     return papers
-
-
-def _read_text(path: Path) -> str:
-    try:
-        return path.read_text("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise UsageError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".') from error
-    except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
 
 
 def _find_header(text: str) -> tuple[list[str], dict[str, str]]:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from paperlode.errors import UsageError
-from paperlode.mentions.hits import Kind
+from paperlode.mentions.hits import CATALOG_OF_KIND, Kind
+from paperlode.mentions.tagging.cascade import MODEL_KIND
 from paperlode.mentions.tagging.names import Name, without_overlaps
 from paperlode.models.folder import ModelFolder, open_model
 from paperlode.models.sequences import Row
@@ -13,8 +14,7 @@ from paperlode.resources import Resources
 from paperlode.text.document import Document
 
 Tagger = Callable[[Document], list[Name]]
-MODEL_KIND = "mentions"
-KIND_OF_TASK: dict[str, Kind] = {"datasets": "dataset", "software": "software"}
+KIND_OF_TASK: dict[str, Kind] = {task: kind for kind, task in CATALOG_OF_KIND.items()}
 
 
 def span_tagger_folders(resources: Resources) -> dict[str, ModelFolder]:

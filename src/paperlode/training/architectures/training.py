@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import cast
 
 from paperlode.errors import UsageError
-from paperlode.mentions.tagging.span_taggers import KIND_OF_TASK, MODEL_KIND
+from paperlode.mentions.tagging.cascade import MODEL_KIND
+from paperlode.mentions.tagging.span_taggers import KIND_OF_TASK
 from paperlode.models.folder import open_model, write_settings
 from paperlode.models.sequences import Unit
 from paperlode.models.span_tagger import ARCHITECTURES, SpanTagger

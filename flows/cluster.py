@@ -89,9 +89,11 @@ class Cluster(ExitStack):
                 yield label, _outcome(running.pop(label))
 
     def _start(self, job_count: int) -> DaskTaskRunner:
+        needed = min(self._size, job_count)
         if self._runner is None:
-            runner = self._attach() if self._settings.scheduler else self._launch(min(self._size, job_count))
-            self._runner = runner
+            self._runner = self._attach() if self._settings.scheduler else self._launch(needed)
+        if (local := self._runner.client.cluster) is not None and len(local.worker_spec) < needed:
+            local.scale(needed)
         return self._runner
 
     def _launch(self, size: int) -> DaskTaskRunner:
@@ -99,10 +101,11 @@ class Cluster(ExitStack):
         options = {
             "n_workers": size,
             "threads_per_worker": 1,
-            "memory_limit": MEMORY_LIMIT // size,
+            "memory_limit": MEMORY_LIMIT // self._size,
             "host": "127.0.0.1",
             "dashboard_address": "127.0.0.1:0",  # by default it listens on every interface, whatever `host` says
             "env": _ONE_THREAD | {"PREFECT_LOGGING_LEVEL": os.environ.get("PREFECT_LOGGING_LEVEL", "INFO")},
+            "preload": "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)",  # the flow stops them
             "silence_logs": logging.CRITICAL,
         }
         return self.enter_context(DaskTaskRunner(cluster_kwargs=options))

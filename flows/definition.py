@@ -9,8 +9,10 @@ from typing import Any, TypeVar
 import pydantic
 from prefect import Flow, flow
 from prefect.blocks.core import Block
-from prefect.runtime import flow_run
+from prefect.runtime import deployment, flow_run
 
+from paperlode.errors import UsageError
+from paperlode.lake.access import is_local, local_path
 from paperlode.settings import FlowSettings, with_flat_parameters
 from paperlode.tasks.definition import run_context
 
@@ -30,6 +32,7 @@ def settings_flow(settings: type[S], name: str) -> Callable[[Callable[[S], R]], 
         @functools.wraps(function)
         def run(chosen: S) -> R:
             try:
+                _refuse_relative_output(chosen)
                 with run_context(chosen.secrets):
                     return function(chosen)
             except Exception as error:
@@ -40,6 +43,12 @@ def settings_flow(settings: type[S], name: str) -> Callable[[Callable[[S], R]], 
         return flow(with_flat_parameters(run, settings, _parameter), name=name, persist_result=False)
 
     return decorate
+
+
+def _refuse_relative_output(settings: FlowSettings) -> None:
+    out = getattr(settings, "out", None)
+    if deployment.id and out and is_local(str(out)) and not local_path(str(out)).is_absolute():
+        raise UsageError(f"A deployment runs in a temporary folder, where {out} would be lost: give an absolute path.")
 
 
 def _notify(block_name: str, subject: str, body: str) -> None:

@@ -25,10 +25,9 @@ def extract(settings: RunSettings) -> str:
     with Cluster(settings) as cluster:
         name = run_release(request, settings.release, cluster)
     if settings.keep is not None and not settings.dry_run:
-        for old in housekeeping.beyond_newest(request.store, settings.keep):
-            if old != name:
-                housekeeping.drop(request.store, old)
-                logger.info("Dropped release %s.", old)
+        for old in housekeeping.beyond_newest(request.store, settings.keep, like=name):
+            housekeeping.drop(request.store, old)
+            logger.info("Dropped release %s.", old)
     return name
 
 

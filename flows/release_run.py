@@ -67,7 +67,7 @@ class ReleaseRun:
         self._extract({step.shard.key: step.parts for step in plan.steps if step.parts}, plan.carry)
         ownership = Ownership(plan, self._staged)
         if again := [key for key in ownership.to_extract_again() if key not in self._causes]:
-            self._extract(dict.fromkeys(again, self._recipe.extractors), None)
+            self._extract({key: self._recipe.parts_beside(ownership.published[key]) for key in again}, None)
             ownership = Ownership(plan, self._staged)
         self._publish(ownership)
         store.delete_folder(self._release.work_path())
@@ -108,7 +108,11 @@ class ReleaseRun:
             self._release.forget(shard.key)
         for key in ownership.to_withdraw():
             self._release.withdraw(key)
-        self._run_publications(ownership.to_shed(), is_routed=False)
+        self._run_publications(shedding := ownership.to_shed(), is_routed=False)
+        if stuck := next((each.key for each in shedding if each.key in self._causes), None):
+            self._fail(
+                list(self._staged), f"It waits until {self._labels[stuck]} has given up the papers that they share."
+            )
         publications = ownership.to_publish(failed=self._causes)
         self._route_metadata([each for each in publications if each.metadata], ownership, group_size(len(publications)))
         self._carry_rows(publications, ownership)
@@ -123,9 +127,7 @@ class ReleaseRun:
             self._release, routing.METADATA, {each.number: ownership.ids(each.key) for each in publications}
         )
         jobs = {
-            f"metadata {number + 1}: {file.location.rpartition('/')[2]}": routing.MetadataJob(
-                self._target, size, number, file
-            )
+            f"metadata {number + 1}: {file.name}": routing.MetadataJob(self._target, size, number, file)
             for number, file in enumerate(self._plan.metadata_files)
         }
         outcomes = [outcome for _, outcome in self._map(tasks.route_metadata, jobs, "Reading metadata")]

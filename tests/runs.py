@@ -12,33 +12,20 @@ from paperlode.lake.store import Store
 from paperlode.pipeline.request import Request
 from paperlode.settings import RunSettings
 
+from records import Work, s2orc_record
+
 
 def record(number, ending=""):
     """An invented `s2orc` record that gives a row in every table."""
-    title, heading = f"Invented paper {number}", "Methods"
-    body = f"We trained on the ImageNet dataset [1]. Statistical analyses were performed using SPSS version 22.{ending}"
-    back = (
-        f"Data AvailabilityThe sequencing data have been deposited in GEO under accession number GSE{10000 + number}."
+    body = "We trained on the ImageNet dataset {[1]|b0}. Statistical analyses were performed using SPSS version 22."
+    return s2orc_record(
+        number,
+        f"Invented paper {number}",
+        {"Methods": body + ending},
+        f"Data AvailabilityThe sequencing data have been deposited in GEO under accession number GSE{10000 + number}.",
+        [Work("An invented study of things", "A B Writer", "Journal of Invention", "12", 2019)],
+        doi=f"10.5555/P{number}",
     )
-    entry = "An invented study of things. A B Writer, Journal of Invention. 122019"
-    text = f"\n{title}\n\n\n{heading}\n\n{body}\n{back}\n\n{entry}\n"
-
-    def spans(part, **attributes):
-        start = text.index(part)
-        return json.dumps([{"start": start, "end": start + len(part), "attributes": attributes}])
-
-    annotations = {
-        "title": spans(title),
-        "sectionheader": spans(heading),
-        "paragraph": spans(body),
-        "bibref": spans("[1]", ref_id="b0"),
-        "bibentry": spans(entry, id="b0"),
-    }
-    return {
-        "corpusid": number,
-        "externalids": {"doi": f"10.5555/P{number}"},
-        "content": {"text": text, "annotations": annotations},
-    }
 
 
 def metadata_row(number, year, **more):

@@ -16,7 +16,7 @@ def test_a_dry_run_says_what_and_why_and_writes_nothing(cli, tmp_path):
     plan = cli("run", source, "--out", lake, "--only", "citations", "--dry-run").stdout
     assert "2 shards to do, 1 up to date" in plan
     assert "b.gz: its input changed" in plan
-    assert "c.gz: it is new" in plan
+    assert "c.gz: it is not published" in plan
     assert "Estimate" in plan
     assert write_times(lake) == before
 

@@ -11,7 +11,7 @@ import pytest
 
 from prefect_runs import flow_runs, of_run, save_block, settled_task_runs
 from runs import all_rows, ids, metadata_row, run, write_shard
-from servers import BIN, background
+from servers import BIN, background, wait_until
 
 FAULTS = {
     "PYTHONPATH": os.pathsep.join([str(Path(__file__).parent / "faults"), *filter(None, [os.getenv("PYTHONPATH")])])
@@ -74,3 +74,15 @@ def test_a_run_killed_at_each_step_of_publishing_resumes_to_the_same_rows(cli, p
     assert result.returncode == 0, result.stderr
     run(source, tmp_path / "undisturbed", metadata=[metadata], only="references")
     assert all_rows(lake) == all_rows(tmp_path / "undisturbed")
+
+
+def test_ctrl_c_ends_the_run_with_one_sentence(tmp_path):
+    source, lake = write_shard(tmp_path / "waits.gz", [1]), tmp_path / "lake"
+    command = [BIN / "paperlode", "run", source, "--out", lake, "--only", "citations"]
+    with (tmp_path / "log").open("w") as log, background(*command, env=FAULTS, log=log) as process:
+        wait_until((tmp_path / ".waiting").exists)
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.wait(90) == 130
+    assert "Traceback" not in (tmp_path / "log").read_text()
+    assert "Run the same command to go on" in (tmp_path / "log").read_text()
+    assert not list(lake.glob("_locks/*/*"))

@@ -178,6 +178,7 @@ def test_single_documents_are_grouped_and_later_ones_leave_the_group_alone(sourc
         ({"metadata": ["nothing-*.gz"]}, "matches no file"),
         ({"shards": ["b.gz"]}, "matches none"),
         ({"metadata": ["http://127.0.0.1:9/a.gz?Signature=abc"]}, "password or signature"),
+        ({"metadata": ["s3://KEY:abc/SECRET@bucket/a.gz"]}, "password or signature"),
     ],
 )
 def test_a_wrong_call_gets_a_sentence(source, lake, options, message):
@@ -193,3 +194,31 @@ def test_metadata_and_full_text_the_wrong_way_round(source, lake):
         run(papers, lake)
     with pytest.raises(PaperlodeError, match=r"text\.gz"):
         run(text, lake, metadata=[text], release="other")
+
+
+def test_failed_downloads_fail_and_become_shards_when_done_again(source, lake):
+    source.mkdir()
+    for name in ("a.gz", "b.gz"):
+        (source / name).write_text("<Error><Code>AccessDenied</Code></Error>")
+    with pytest.raises(PaperlodeError, match="None of its records is a paper"):
+        run(source, lake, only="citations")
+    write_shard(source / "a.gz", [1])
+    write_shard(source / "b.gz", [2])
+    assert set(run(source, lake, only="citations", prune=True).extracted()) == {"a.gz", "b.gz"}
+
+
+def test_links_are_followed_and_a_broken_one_fails(source, lake, tmp_path):
+    write_shard(source / "a.gz", [1])
+    (source / "more").symlink_to(write_shard(tmp_path / "disk" / "b.gz", [2]).parent)
+    (source / "loop").symlink_to(source)
+    (source / "c.gz").symlink_to(tmp_path / "nowhere")
+    with pytest.raises(PaperlodeError, match=r"c\.gz \(No such file"):
+        run([source, source / "a.gz"], lake, only="citations")
+    assert (ids(lake), release_record(lake).counts.duplicates) == ([1, 2], 0)
+
+
+@pytest.mark.parametrize("pattern", [".", "**/*.json*", "*"])
+def test_a_lake_inside_its_source_is_not_read(tmp_path, monkeypatch, pattern):
+    monkeypatch.chdir(write_shard(tmp_path / "papers [v2]" / "a.jsonl.gz", [1]).parent)
+    run(pattern, "lake", only="citations")
+    assert not run(pattern, "lake", only="citations").jobs

@@ -192,3 +192,58 @@ def test_a_run_that_stops_at_any_write_never_shows_a_row_twice_and_resumes(sourc
         run(source, attempt, **options)
         assert all_rows(attempt) == expected, stop
     assert stop > 30
+
+
+def test_a_changed_shard_keeps_the_tables_that_only_does_not_name(source, lake):
+    write_shard(source / "a.gz", [1])
+    run(source, lake, only="references,sharing")
+    write_shard(source / "a.gz", [1, 2])
+    run(source, lake, only="sharing")
+    assert ids(lake, "bibliography") == ids(lake, "data_sharing") == [1, 2]
+
+
+def test_a_moved_folder_is_not_extracted_again(source, lake, tmp_path):
+    write_shard(source / "a.gz", [1])
+    run(source, lake, only="citations")
+    assert not run(source.rename(tmp_path / "moved"), lake, only="citations").jobs
+    assert [shard.location for shard in release_record(lake).shards.values()] == [str(tmp_path / "moved" / "a.gz")]
+
+
+def test_a_lost_file_is_noticed_not_reused_and_made_again(source, lake):
+    write_shard(source / "a.gz", [1])
+    write_shard(source / "b.gz", [2])
+    run(source, lake, only="citations", release="old")
+    next(lake.glob("citations/*/b-*")).unlink()
+    with pytest.raises(PaperlodeError, match="has lost 1 files"):
+        paperlode.open(lake).scan("citations")
+    run(source, lake, only="citations", release="new")
+    assert list(run(source, lake, only="citations", release="old").extracted()) == ["b.gz"]
+    assert ids(lake, "citations", "old") == ids(lake, "citations", "new") == [1, 2]
+
+
+def test_a_shard_waits_while_another_cannot_give_up_their_shared_paper(source, lake, monkeypatch):
+    write_shard(source / "b.gz", [1, 2])
+    run(source, lake, only="citations")
+    write_shard(source / "a.gz", [1])
+    upload = Store.upload
+
+    def failing(store, file, path):
+        if "/b-" in path:
+            raise PaperlodeError("The disk is full.")
+        upload(store, file, path)
+
+    with monkeypatch.context() as patch, pytest.raises(PaperlodeError, match="It waits until b"):
+        patch.setattr(Store, "upload", failing)
+        run(source, lake, only="citations")
+    assert ids(lake) == [1, 2]
+    run(source, lake, only="citations")
+    assert ids(lake) == ids(lake, "citations") == [1, 2]
+
+
+def test_a_trial_displaces_no_release(source, lake):
+    write_shard(source / "2024-01-02" / "a.gz", [1, 2, 3])
+    run(source / "2024-01-02", lake, only="citations", release="gold")
+    run(source, lake, only="citations", release="latest")
+    run(source, lake, only="citations", release="2024-01-02-trial", limit=1)
+    assert paperlode.open(lake).release == "2024-01-02"
+    assert housekeeping.beyond_newest(Store(str(lake)), 1) == []

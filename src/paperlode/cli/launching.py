@@ -39,4 +39,8 @@ def launch(module: str, name: str, settings: FlowSettings) -> Any:
         flow = getattr(importlib.import_module(f"paperlode.flows.{module}"), name)
         wait_until_ready()
         show_log()
-        return flow(**parameters)
+        try:
+            return flow(**parameters)
+        except KeyboardInterrupt:
+            print("paperlode: Stopped. Run the same command to go on.", file=sys.stderr)
+            raise

@@ -27,7 +27,9 @@ def prefect_server() -> Iterator[Callable[[], None]]:
         yield lambda: _check_configured(configured)
         return
     command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+    pipe = subprocess.PIPE
+    # A session of its own keeps Ctrl-C from it, so that the flow can still record that it was stopped.
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, start_new_session=True) as server:
         url = server.stdout.readline().strip() if server.stdout else ""
         try:
             with temporary_settings({PREFECT_API_URL: url}):

@@ -19,7 +19,10 @@ T = TypeVar("T")
 
 PATIENCE_SECONDS = 600  # how long a store may be down before work on it fails
 _secrets: ContextVar[Mapping[str, str] | None] = ContextVar("secrets", default=None)
-_CREDENTIALS_IN_URL = re.compile(r"://[^/@]*:[^/@]*@|[?&][\w-]*(?:signature|sig|token|key|credential)[\w-]*=", re.I)
+_CREDENTIALS_IN_URL = re.compile(
+    r"://[^/@:]*:(?!\d+/)[^@]*@|(?:https?|s3)://[^/@]+@|://.*[?&][\w-]*(?:signature|sig|token|key|credential)[\w-]*=",
+    re.I,
+)
 _S3_KEYS = {"key": "AWS_ACCESS_KEY_ID", "secret": "AWS_SECRET_ACCESS_KEY", "token": "AWS_SESSION_TOKEN"}
 
 
@@ -45,6 +48,10 @@ def is_local(location: str) -> bool:
     return "://" not in location or location.startswith(("file://", "local://"))
 
 
+def local_path(location: str) -> Path:
+    return Path(location.split("://", 1)[-1]).expanduser()
+
+
 def refuse_credentials(location: str) -> None:
     if _CREDENTIALS_IN_URL.search(location):
         raise UsageError(
@@ -57,7 +64,7 @@ def canonical(location: str) -> str:
     """One spelling for each place, whatever the working directory."""
     refuse_credentials(location)
     if is_local(location):
-        return Path(location.split("://", 1)[-1]).expanduser().resolve().as_posix()
+        return local_path(location).resolve().as_posix()
     return location.rstrip("/")
 
 

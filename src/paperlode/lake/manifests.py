@@ -17,6 +17,10 @@ class SourceFile(Struct, frozen=True):
     version: str  # changes whenever the content does: an ETag, or size and time
     size: int | None = None
 
+    @property
+    def name(self) -> str:
+        return self.location.rpartition("/")[2]
+
 
 class Shard(Struct, frozen=True):
     """A JSON Lines file, or a group of files that hold one document each."""
@@ -31,6 +35,11 @@ class Shard(Struct, frozen=True):
     def location(self) -> str:
         first = self.files[0].location
         return f"{first} and {len(self.files) - 1} more files" if len(self.files) > 1 else first
+
+    @property
+    def version(self) -> str:
+        """Changes with the content, but not when the files are moved."""
+        return digest([(file.name, file.version) for file in self.files], self.limit)
 
     @property
     def order(self) -> tuple[str, str]:
@@ -75,7 +84,7 @@ class Manifest(Struct, kw_only=True):
 
     format: int = FORMAT_VERSION
     key: str
-    input: str  # digest of the Shard
+    input: str  # the Shard's version
     reading: str  # fingerprint of that, the readers and the selection
     parts: dict[str, str]  # the fingerprint of each extractor
     metadata: str = ""  # fingerprint of the metadata joined

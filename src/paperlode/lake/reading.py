@@ -33,7 +33,11 @@ class Lake:
 
     def files(self, table: str) -> list[str]:
         """The table's Parquet files, as paths in `store.fs`."""
-        return [self.store.full_path(path) for path in self._release.table_paths(table)]
+        paths = self._release.table_paths(table)
+        is_everywhere = self.record.state == "complete" and not self.record.mixed_parts and table in self.tables
+        if is_everywhere and (missing := len(self.record.shards) - len(paths)) > 0:
+            raise PaperlodeError(f"{table} of release {self.release} has lost {missing} files: run it again.")
+        return [self.store.full_path(path) for path in paths]
 
     def scan(self, table: str) -> pl.LazyFrame:
         if table not in self.tables:

@@ -1,10 +1,11 @@
 """Where a release's files lie, and its records."""
 
 import re
+from pathlib import PurePosixPath
 
 from paperlode.errors import UsageError
-from paperlode.extractors import TABLES
-from paperlode.lake.manifests import Manifest, ReleaseRecord, decode, encode
+from paperlode.extractors import TABLES, tables_of
+from paperlode.lake.manifests import Manifest, ReleaseRecord, Selection, decode, encode
 from paperlode.lake.store import Store
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
@@ -17,9 +18,13 @@ def date_in(name: str) -> str | None:
     return "-".join(found.groups()) if (found := _DATE.search(name)) else None
 
 
-def age_order(record: ReleaseRecord) -> tuple[str, str]:
-    """Sorts releases from oldest to newest: by the date in the name, and then by when they finished."""
-    return date_in(record.name) or "", record.finished_at
+def age_order(record: ReleaseRecord) -> tuple[str, bool, str]:
+    """Sorts releases from oldest to newest: by the date in the name, and then by when they finished.
+
+    A sample of a dated release does not displace the whole.
+    """
+    date = date_in(record.name) or ""
+    return date, bool(date) and record.selection == Selection(), record.finished_at
 
 
 class Release:
@@ -86,8 +91,20 @@ class Release:
         content = self.store.read(path)
         return None if content is None else decode(content, Manifest, self.store.url(path))
 
+    def stored(self) -> set[tuple[str, str]]:
+        """The shard and table of each file that is there."""
+        return {(PurePosixPath(path).stem, table) for table in TABLES for path in self.table_paths(table)}
+
     def published(self) -> dict[str, Manifest]:
-        return self._manifests(self.folder("_manifests"))
+        """The manifests of the shards that have all their files."""
+        manifests, stored = self._manifests(self.folder("_manifests")), self.stored()
+        indexes = set(self.store.files(self.folder("_index")))
+        return {
+            key: manifest
+            for key, manifest in manifests.items()
+            if self.index_path(key) in indexes and (key, "papers") in stored
+            if all((key, table.name) in stored for table in tables_of(manifest.parts))
+        }
 
     def staged(self) -> dict[str, Manifest]:
         return self._manifests(self.staged_manifests_folder)

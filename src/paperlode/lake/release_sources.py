@@ -45,13 +45,22 @@ def resolve(sources: Sequence[str], metadata: Sequence[str], release: str | None
     name = _pin(release, {source: held[source] for source in sources})
     full_text, beside = [], []
     for source in sources:
-        if held[source] and name not in held[source]:
+        location = _location_of(source, held[source], name)
+        if held[source] and location is None:
             raise UsageError(f"{source} has no release {name}: its newest is {list(held[source])[-1]}.")
-        text, papers = _datasets_of(held[source][name]) if held[source] else ([source], [])
+        text, papers = _datasets_of(location) if location else ([source], [])
         full_text += text
         beside += papers
     chosen = [found for source in metadata if (found := _metadata_of(source, held[source], name))]
     return ReleaseSources(name, full_text, chosen if metadata else list(dict.fromkeys(beside)))
+
+
+def _location_of(source: str, held: dict[str, str], name: str) -> str | None:
+    """A name of the user's own, such as 2026-11-03-new-model, reads the release of its date, or the pinned one."""
+    if source.rstrip("/") in held.values():
+        return source.rstrip("/")
+    dated = (location for other, location in held.items() if date_in(name) and date_in(other) == date_in(name))
+    return held.get(name) or next(dated, None)
 
 
 def _pin(release: str | None, held: dict[str, dict[str, str]]) -> str:
@@ -86,7 +95,7 @@ def _datasets_of(location: str) -> tuple[list[str], list[str]]:
 def _metadata_of(source: str, held: dict[str, str], release: str) -> str | None:
     if not held:
         return source
-    location = held.get(release) or (next(iter(held.values())) if len(held) == 1 else None)
+    location = _location_of(source, held, release) or (next(iter(held.values())) if len(held) == 1 else None)
     if location and location.startswith(datasets_api.SCHEME):
         dataset, pinned = location.removeprefix(datasets_api.SCHEME).split("/")
         location = location if dataset in datasets_api.datasets(pinned) else None

@@ -4,6 +4,7 @@ import contextvars
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from paperlode.errors import PaperlodeError
 from paperlode.lake import datasets_api
@@ -21,14 +22,18 @@ def find_shards(
 ) -> list[Shard]:
     """The sources' shards, in order of name.
 
-    A file stays in the `known` shard that it is in, so that new files leave finished groups alone. A group keeps the
-    files that it was not given, unless `prune`.
+    A file stays in the `known` shard that it is in, so that new files leave finished groups alone, and so does one that
+    was only moved. A group keeps the files that it was not given, unless `prune`.
     """
-    given = {file.location: file for source in sources for file in list_files(source)}
-    shards, new = [], dict(given)
+    new = {file.location: file for source in sources for file in list_files(source)}
+    shards = []
+    current = _current_files([file for shard in (known or {}).values() for file in shard.files], new)
     for shard in (known or {}).values():
-        if members := [new.pop(file.location) for file in shard.files if file.location in new]:
-            files = members if prune else [given.get(file.location, file) for file in shard.files]
+        given = {old: current[old] for old in shard.files if old in current}
+        # One that has changed may be no document any more, as when a failed download was done again.
+        leaving = {old for old, file in given.items() if shard.is_group and file != old and not _is_document(file)}
+        if members := [new.pop(file.location) for old, file in given.items() if old not in leaving]:
+            files = members if prune else [given.get(old, old) for old in shard.files if old not in leaving]
             shards.append(Shard(shard.key, shard.name, tuple(files), shard.is_group))
     documents = []
     for file, is_document in zip(new.values(), _which_are_documents(new.values()), strict=True):
@@ -42,8 +47,20 @@ def find_shards(
     return sorted(shards, key=lambda shard: shard.order)
 
 
+def _current_files(known: Sequence[SourceFile], given: Mapping[str, SourceFile]) -> dict[SourceFile, SourceFile]:
+    """For each known file, the given one at its place, or else the same file at a new place."""
+    current = {old: given[old.location] for old in known if old.location in given}
+    places = {old.location for old in known}
+    unknown = {(file.name, file.version): file for location, file in given.items() if location not in places}
+    for old in known:
+        # An ETag vouches for the content. Size and time do only if the old file is gone.
+        if old not in current and (old.name, old.version) in unknown and not Path(old.location).exists():
+            current[old] = unknown.pop((old.name, old.version))
+    return current
+
+
 def _new_shard(files: Sequence[SourceFile], *, is_group: bool) -> Shard:
-    name = files[0].location.rpartition("/")[2]
+    name = files[0].name
     stem = re.sub(r"[^A-Za-z0-9-]+", "-", re.sub(r"(\.(gz|zst|jsonl?|xml))+$", "", name)).strip("-")[:80]
     return Shard(f"{stem or 'shard'}-{digest([file.location for file in files])[:10]}", name, tuple(files), is_group)
 

@@ -1,13 +1,15 @@
 """Finding and opening the files that a source names."""
 
+import glob
 import io
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from paperlode.errors import UsageError
 from paperlode.lake import datasets_api
-from paperlode.lake.access import StorageError, canonical, explaining, filesystem, is_local, patiently
+from paperlode.lake.access import StorageError, canonical, explaining, filesystem, is_local, local_path, patiently
 from paperlode.lake.manifests import SourceFile
 from paperlode.lake.streams import ResumingStream
 from paperlode.readers import is_paper_file
@@ -21,14 +23,44 @@ def list_files(source: str) -> list[SourceFile]:
     location = canonical(source)
     if location.startswith(datasets_api.SCHEME):
         files = datasets_api.list_files(location)
+    elif is_local(location):
+        with explaining(source, "SOURCE"):
+            files = _list_local(str(local_path(source)))
     else:
-        files = patiently(lambda: _list(location), location, "SOURCE", _LISTING_PATIENCE_SECONDS)
+        files = patiently(lambda: _list_remote(location), location, "SOURCE", _LISTING_PATIENCE_SECONDS)
     if not files:
         raise UsageError(f"{source} matches no file: check the path.")
-    return files
+    return sorted(set(files), key=lambda file: file.location)
 
 
-def _list(location: str) -> list[SourceFile]:
+def _is_wanted(path: str, source: str) -> bool:
+    """Of what a folder or glob holds: not notes, not what is in hidden folders, and nothing of a lake inside it."""
+    *folders, name = path.split("/")
+    named = source.split("/")
+    is_hidden = any(folder.startswith((".", "_")) and folder not in named for folder in folders)
+    return is_paper_file(name) and not is_hidden and not name.endswith(".parquet")
+
+
+def _list_local(source: str) -> list[SourceFile]:
+    if os.path.lexists(source) and not Path(source).is_dir():
+        return [_local_file(Path(source))]
+    matches = [source] if Path(source).is_dir() else glob.glob(source, recursive=True)  # noqa: PTH207
+    paths = {path for match in matches for path in _walk(Path(match), set())}
+    return [_local_file(path) for path in paths if _is_wanted(path.as_posix(), source)]
+
+
+def _walk(path: Path, visited: set[Path]) -> Iterator[Path]:
+    """Follows links, but not in circles."""
+    if not path.is_dir():
+        yield path
+    elif (real := path.resolve()) not in visited:
+        visited.add(real)
+        for child in path.iterdir():
+            if not (child.name.startswith((".", "_")) and child.is_dir()):
+                yield from _walk(child, visited)
+
+
+def _list_remote(location: str) -> list[SourceFile]:
     fs, path = filesystem(location, "SOURCE")
     if "s3" in fs.protocol:  # s3fs takes a missing bucket or a refused key for "no such file"
         bucket, _, prefix = path.partition("/")
@@ -38,25 +70,17 @@ def _list(location: str) -> list[SourceFile]:
     else:
         found = {}
         for match, info in ({path: fs.info(path)} if fs.exists(path) else fs.glob(path, detail=True)).items():
-            found |= _files_under(fs, match) if info["type"] == "directory" else {match: info}
-        found = {name: info for name, info in found.items() if is_paper_file(name.rpartition("/")[2])}
-    if is_local(location):  # a link's own size and time say nothing about the file
-        return [_local_file(Path(name)) for name in sorted(found) if Path(name).is_file()]
-    return [SourceFile(fs.unstrip_protocol(name), _version(info), info["size"]) for name, info in sorted(found.items())]
-
-
-def _files_under(fs: Any, folder: str) -> dict[str, Any]:
-    """Hidden folders are left out, and so are a lake's own: they start with a dot or an underscore."""
-    return {
-        name: info
-        for name, info in fs.find(folder, detail=True).items()
-        if not name.endswith("/") and not any(part[:1] in (".", "_") for part in name[len(folder) :].split("/")[:-1])
-    }
+            found |= fs.find(match, detail=True) if info["type"] == "directory" else {match: info}
+        found = {name: info for name, info in found.items() if not name.endswith("/") and _is_wanted(name, path)}
+    return [SourceFile(fs.unstrip_protocol(name), _version(info), info["size"]) for name, info in found.items()]
 
 
 def _local_file(path: Path) -> SourceFile:
+    location = (path.parent.resolve() / path.name).as_posix()  # a link keeps its own name
+    if not path.exists():
+        return SourceFile(location, "a broken link")  # its shard fails, and says so
     status = path.stat()
-    return SourceFile(path.as_posix(), f"{status.st_size}-{status.st_mtime_ns}", status.st_size)
+    return SourceFile(location, f"{status.st_size}-{status.st_mtime_ns}", status.st_size)
 
 
 def _version(info: dict[str, Any]) -> str:
@@ -66,6 +90,10 @@ def _version(info: dict[str, Any]) -> str:
 
 def subfolders(source: str) -> list[str]:
     """The names of the folders directly in a source; none if it is a file or a glob."""
+    if is_local(source):
+        with explaining(source, "SOURCE"):
+            folder = local_path(source)
+            return sorted(each.name for each in folder.iterdir() if each.is_dir()) if folder.is_dir() else []
     fs, path = filesystem(source, "SOURCE")
 
     def list_folders() -> list[str]:

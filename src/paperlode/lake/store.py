@@ -11,6 +11,7 @@ from typing import TypeVar
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from paperlode.errors import PaperlodeError
 from paperlode.lake.access import PATIENCE_SECONDS, canonical, filesystem, is_local, patiently
 from paperlode.lake.manifests import digest
 
@@ -64,7 +65,10 @@ class Store:
             with self.fs.open(self.full_path(path), "rb", cache_type="none") as file:
                 return pq.ParquetFile(file).read(columns, use_threads=False)
 
-        return self._do(read, path)
+        try:
+            return self._do(read, path)
+        except pa.ArrowInvalid as error:
+            raise PaperlodeError(f"{self.url(path)} is damaged: delete it, and run its release again.") from error
 
     def fetch(self, path: str, scratch: Path) -> Path:
         """The file on the local disk: itself, or else a copy in the scratch folder."""

@@ -21,7 +21,7 @@ def conclude(release: Release, record: ReleaseRecord) -> ReleaseRecord:
     manifests = {
         key: manifest
         for key, shard in record.shards.items()
-        if (manifest := published.get(key)) and manifest.is_whole and manifest.input == digest(shard)
+        if (manifest := published.get(key)) and manifest.is_whole and manifest.input == shard.version
     }
     stamp = digest(manifests)
     unfinished = (record.shards.keys() - manifests.keys()) | record.failures.keys()

@@ -40,11 +40,17 @@ class Ownership:
         ]
 
     def _is_replaced(self, key: str) -> bool:
-        return key in self.staged and set(self._plan.recipe.extractors) <= set(self.staged[key].parts)
+        return key in self.staged and set(self.published[key].parts) <= set(self.staged[key].parts)
 
     def to_withdraw(self) -> list[str]:
-        """Published shards that will hold other papers. Beside the new ones, a paper could be there twice."""
-        return [key for key, new in self.staged.items() if key in self.published and self.published[key].ids != new.ids]
+        """Shards that will hold other papers, and remains of unfinished ones. Beside them a paper could be twice."""
+        changed = {
+            key for key, new in self.staged.items() if key in self.published and self.published[key].ids != new.ids
+        }
+        remains = {key for key, _ in self._plan.release.stored()} & (
+            self._plan.record.shards.keys() - self.published.keys()
+        )
+        return sorted(changed | remains)
 
     def to_shed(self) -> list[Publication]:
         """Published shards that must give up papers before another shard publishes them."""
@@ -52,7 +58,7 @@ class Ownership:
         return [
             Publication(key, sorted({*old.yielded, *self.yielded[key]}))
             for key, old in self.published.items()
-            if key not in leaving and not set(self.yielded[key]) <= set(old.yielded)
+            if key not in leaving and not set(self.yielded[key]) <= set(old.yielded if old.is_whole else ())
         ]
 
     def to_publish(self, failed: Iterable[str]) -> list[Publication]:

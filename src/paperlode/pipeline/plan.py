@@ -10,7 +10,7 @@ import msgspec
 
 from paperlode.errors import PaperlodeError, UsageError
 from paperlode.lake.manifests import Carry, Manifest, ReleaseRecord, Selection, Shard, SourceFile, digest
-from paperlode.lake.release import Release, release_records
+from paperlode.lake.release import Release
 from paperlode.lake.release_sources import ReleaseSources
 from paperlode.lake.shards import find_shards, read_shard
 from paperlode.lake.sources import list_files, open_file
@@ -69,13 +69,14 @@ def _describe(selection: Selection) -> str:
 
 def make_plan(release: Release, sources: ReleaseSources, recipe: Recipe, settings: ExtractionSettings) -> Plan:
     record = check_selection(release, recipe.selection)
-    metadata_files = _metadata_files(sources.metadata)
-    metadata = digest(metadata_files, code_fingerprint("paperlode.readers")) if metadata_files else None
+    metadata_files = list({file.location: file for source in sources.metadata for file in list_files(source)}.values())
+    versions = [(file.name, file.version) for file in metadata_files]
+    metadata = digest(versions, code_fingerprint("paperlode.readers")) if metadata_files else None
     found = _within_limit(find_shards(sources.full_text, record.shards, prune=settings.prune), recipe)
     given = {shard.key: shard for shard in found}
     absent = [shard for key, shard in record.shards.items() if key not in given]
     fingerprints = recipe.part_fingerprints()
-    carry = choose_carry(release.name, release_records(release.store), fingerprints)
+    carry = choose_carry(release, fingerprints)
     published = release.published()
     staged = {key: manifest for key, manifest in release.staged().items() if _can_be_completed(manifest, carry)}
     chosen = _matching(found, settings.shards)
@@ -83,6 +84,8 @@ def make_plan(release: Release, sources: ReleaseSources, recipe: Recipe, setting
         _step(shard, recipe, fingerprints, metadata, published.get(shard.key), staged.get(shard.key))
         for shard in chosen
     ]
+    if any(step.reason for step in steps):
+        _check_metadata(metadata_files)
     return Plan(
         release=release,
         recipe=recipe,
@@ -103,14 +106,11 @@ def _can_be_completed(staged: Manifest, carry: Carry | None) -> bool:
     )
 
 
-def _metadata_files(sources: list[str]) -> list[SourceFile]:
-    files: dict[str, SourceFile] = {}
-    for source in sources:
-        listed = list_files(source)
-        with open_file(listed[0], 1 << 20) as stream:  # the wrong kind of file is better known now than in a day
-            next(read_metadata(stream, listed[0].location), None)
-        files |= {file.location: file for file in listed}
-    return list(files.values())
+def _check_metadata(files: list[SourceFile]) -> None:
+    """The wrong kind of file is better known now than after a day of extraction."""
+    for file in files:
+        with open_file(file, 1 << 20) as stream:
+            next(read_metadata(stream, file.location), None)
 
 
 def _matching(shards: list[Shard], patterns: list[str] | None) -> list[Shard]:
@@ -155,18 +155,23 @@ def _step(
     staged: Manifest | None,
 ) -> Step:
     reading = recipe.reading_fingerprint(shard)
-    done = old.parts if old and old.reading == reading else {}
-    parts = tuple(part for part, fingerprint in wanted.items() if done.get(part) != fingerprint)
+    is_read = old is not None and old.reading == reading
+    every_part = recipe.parts_beside(old)
+    parts = (
+        tuple(part for part in recipe.extractors if old.parts.get(part) != wanted[part])
+        if old and is_read
+        else every_part
+    )
     if not parts and old:
         if not old.is_whole:
             return Step(shard, "its publishing was interrupted")
         return Step(shard, "the metadata is new" if metadata not in (None, old.metadata) else "")
     if staged and staged.reading == reading and staged.parts.items() <= wanted.items():
         fills_the_gap = old and old.has_same_papers(staged) and set(parts) <= set(staged.parts)
-        if staged.parts == wanted or fills_the_gap:
+        if set(every_part) <= set(staged.parts) or fills_the_gap:
             return Step(shard, "it is extracted, and not yet published", is_staged=True)
     if old is None:
-        return Step(shard, "it is new", parts)
-    if old.reading != reading:
-        return Step(shard, "its input changed" if old.input != digest(shard) else "the readers changed", parts)
+        return Step(shard, "it is not published", parts)
+    if not is_read:
+        return Step(shard, "its input changed" if old.input != shard.version else "the readers changed", parts)
     return Step(shard, f"new or changed: {', '.join(parts)}", parts)

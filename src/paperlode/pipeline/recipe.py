@@ -8,9 +8,9 @@ import msgspec
 import polars as pl
 
 from paperlode.errors import UsageError
-from paperlode.extractors import TABLES, Extractor, select_extractors
+from paperlode.extractors import EXTRACTORS, TABLES, Extractor, select_extractors
 from paperlode.id_lists import paper_keys, read_ids
-from paperlode.lake.manifests import Selection, Shard, digest
+from paperlode.lake.manifests import Manifest, Selection, Shard, digest
 from paperlode.lake.store import Store
 from paperlode.paper import Paper
 from paperlode.pipeline.attachments import Attachment, attach, local_path, share
@@ -50,11 +50,17 @@ class Recipe(msgspec.Struct, frozen=True):
         return msgspec.structs.replace(self, **groups, ids=self.ids and share(self.ids, store))
 
     def part_fingerprints(self) -> dict[str, str]:
-        return {extractor.name: self._fingerprint(extractor) for extractor in select_extractors(self.extractors)}
+        return {extractor.name: self._fingerprint(extractor) for extractor in EXTRACTORS}
+
+    def parts_beside(self, old: Manifest | None) -> tuple[str, ...]:
+        """What to run when a shard's papers change: its other tables would go stale, whatever --only says."""
+        return tuple(
+            each.name for each in EXTRACTORS if each.name in self.extractors or (old and each.name in old.parts)
+        )
 
     def reading_fingerprint(self, shard: Shard) -> str:
         code = [code_fingerprint(f"paperlode.{module}") for module in ("readers", "rows")]
-        return digest(shard, self.selection, code, self._table_fingerprint("papers"))
+        return digest(shard.version, self.selection, code, self._table_fingerprint("papers"))
 
     def installation(self) -> str:
         """Differs between machines whose results could not be mixed. Routing rests on the hashes of polars."""

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from paperlode.lake.manifests import Carry, ReleaseRecord
-from paperlode.lake.release import Release, date_in
+from paperlode.lake.manifests import Carry, ReleaseRecord, Selection, digest
+from paperlode.lake.release import Release, date_in, release_records
 from paperlode.pipeline.target import Target
 
 _KNOWN = "known-papers"
@@ -21,20 +21,21 @@ def hash_strings(strings: pa.Array | pa.ChunkedArray | list[str]) -> NDArray[np.
     return pl.Series(strings, dtype=pl.String).hash().to_numpy()
 
 
-def choose_carry(name: str, records: list[ReleaseRecord], fingerprints: Mapping[str, str]) -> Carry | None:
-    """The complete release that can supply the most extractors' rows; of those, the nearest before this one."""
-    candidates = [
-        (
-            len(parts),
-            (date_in(record.name) or "") <= (date_in(name) or "~"),
-            age,
-            Carry(record.name, record.stamp, parts),
-        )
-        for age, record in enumerate(records)
-        if record.state == "complete" and record.name != name
-        if (parts := tuple(part for part, mark in fingerprints.items() if record.parts.get(part) == [mark]))
-    ]
-    return max(candidates, key=lambda candidate: candidate[:3])[3] if candidates else None
+def choose_carry(release: Release, fingerprints: Mapping[str, str]) -> Carry | None:
+    """The intact, complete release that can supply the most extractors' rows; of those, the nearest before this one."""
+
+    def parts_of(record: ReleaseRecord) -> tuple[str, ...]:
+        return tuple(part for part, fingerprint in fingerprints.items() if record.parts.get(part) == [fingerprint])
+
+    def merit(record: ReleaseRecord) -> tuple[int, bool, bool]:
+        is_earlier = (date_in(record.name) or "") <= (date_in(release.name) or "~")
+        return len(parts_of(record)), record.selection == Selection(), is_earlier
+
+    for record in sorted(release_records(release.store), key=merit)[::-1]:  # of equals, the newest first
+        is_other = record.state == "complete" and record.name != release.name
+        if is_other and parts_of(record) and digest(Release(release.store, record.name).published()) == record.stamp:
+            return Carry(record.name, record.stamp, parts_of(record))
+    return None
 
 
 def list_known_papers(release: Release, previous: str) -> None:

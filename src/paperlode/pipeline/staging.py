@@ -35,11 +35,12 @@ def extract_shard(job: StageJob) -> Counts:
         raise PaperlodeError("This worker has another version of paperlode or polars than the flow: install the same.")
     release = job.target.open()
     release.unstage(job.shard.key)
-    is_partial = set(job.parts) < set(job.recipe.extractors)
     old = release.manifest(release.manifest_path(job.shard.key))
+    every_part = job.recipe.parts_beside(old)
+    is_partial = old is not None and set(job.parts) < set(every_part)
     manifest = _stage(job, release, old.crashes if old and is_partial else {})
-    if is_partial and not (old and manifest.has_same_papers(old)):  # the other tables are of other papers
-        manifest = _stage(msgspec.structs.replace(job, parts=job.recipe.extractors), release, {})
+    if old and is_partial and not manifest.has_same_papers(old):  # the other tables are of other papers
+        manifest = _stage(msgspec.structs.replace(job, parts=every_part), release, {})
     job.target.open().store.write(release.staged_manifest_path(job.shard.key), encode(manifest))
     counts = manifest.counts
     logger.info("%s papers and %s rejects in %.1f CPU seconds.", counts.papers, counts.rejects, manifest.cpu_seconds)
@@ -64,7 +65,7 @@ def _stage(job: StageJob, release: Release, earlier_crashes: dict[str, Crash]) -
     fingerprints = job.recipe.part_fingerprints()
     return Manifest(
         key=key,
-        input=digest(job.shard),
+        input=job.shard.version,
         reading=job.recipe.reading_fingerprint(job.shard),
         parts={part: fingerprints[part] for part in job.parts},
         ids=digest(sorted(reader.ids)),
@@ -105,6 +106,11 @@ def _store_rejects(job: StageJob, release: Release, counts: Counts, rejects: Pat
         release.store.delete([path])
         return
     release.store.upload(rejects, path)
+    if counts.rejects == counts.records:  # such as the error page that a failed download leaves
+        first = msgspec.json.decode(rejects.read_bytes().partition(b"\n")[0])
+        raise PaperlodeError(
+            f"None of its records is a paper (line {first['line']}: {first['reason']}): mend or remove it."
+        )
     if counts.rejects > job.recipe.max_rejects and counts.rejects > job.recipe.max_reject_share * counts.records:
         raise PaperlodeError(
             f"{counts.rejects:,} of its {counts.records:,} records were rejected: see {release.store.url(path)}, "

@@ -1,5 +1,6 @@
 """Parquet files on the local disk, written and read in batches. Only a finished one is ever uploaded."""
 
+import errno
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from paperlode.lake.access import explaining
+from paperlode.lake.access import StorageError
 from paperlode.lake.manifests import TableCounts
 
 ROW_GROUP = 65_536
@@ -18,11 +19,15 @@ ROW_GROUP = 65_536
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    with (
-        explaining(f"the temporary folder {tempfile.gettempdir()}", "DEST"),
-        tempfile.TemporaryDirectory(prefix="paperlode-") as folder,
-    ):
-        yield Path(folder)
+    try:
+        with tempfile.TemporaryDirectory(prefix="paperlode-") as folder:
+            yield Path(folder)
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        raise StorageError(
+            f"{tempfile.gettempdir()} is full: free some space, or set TMPDIR, and run again."
+        ) from error
 
 
 class TableFile:

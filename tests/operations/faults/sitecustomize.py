@@ -15,6 +15,9 @@ def _hook(event, arguments):
         os.killpg(0, signal.SIGKILL)
     if event == "open" and "Dask" in threading.current_thread().name:
         path = str(arguments[0])
+        if path.endswith("waits.gz"):
+            Path(path).with_name(".waiting").touch()
+            threading.Event().wait()
         if path.endswith("kills-always.gz"):
             os.kill(os.getpid(), signal.SIGKILL)
         if path.endswith("kills-once.gz") and not (mark := Path(path).with_name(".killed")).exists():

@@ -1,4 +1,4 @@
-"""A model folder at work: the scout picks stretches of a paper, the reader proposes names, and the judge scores them."""
+"""A model folder at work: the scout picks stretches of a paper, the reader proposes names, the judge scores them."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,6 +8,7 @@ import numpy as np
 
 from paperlode.mentions.hits import Hit
 from paperlode.mentions.tagging.decoding import Candidates, find_candidates, sigmoid
+from paperlode.mentions.tagging.edges import tidied
 from paperlode.mentions.tagging.encoding import Encoding, Indices, encode, run_likeness
 from paperlode.mentions.tagging.evidence import Evidence, weigh_evidence
 from paperlode.mentions.tagging.lexicon import INT8_STEP, Lexicon, Spellings
@@ -36,7 +37,8 @@ class Cascade:
         scores = sigmoid(evidence.features @ np.array(judge["weights"]) + judge["bias"]).round(4)
         rows, kinds = np.nonzero(scores >= [lowest or thresholds[kind] for kind in KINDS])
         columns = (each.tolist() for each in (evidence.starts[rows], evidence.ends[rows], kinds, scores[rows, kinds]))
-        return [Name(start, end, KINDS[kind], score) for start, end, kind, score in zip(*columns, strict=True)]
+        names = (Name(start, end, KINDS[kind], score) for start, end, kind, score in zip(*columns, strict=True))
+        return [tidy for name in names if (tidy := tidied(name, document.text))]
 
     def evidence(self, document: Document, hits: Sequence[Hit]) -> Evidence | None:
         """What is known of every span that has some chance of being a name, if there is one."""

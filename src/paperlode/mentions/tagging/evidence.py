@@ -30,25 +30,12 @@ def weigh_evidence(document: Document, encoding: Encoding, found: Candidates, hi
     rival = _best_overlapping(firsts, stops, own)
     uses = _total(wordings, 1 - rival)  # a use inside a longer name says nothing of the shorter one
     mean = np.minimum(_total(wordings, own) / (uses + _FLOOR), 1)
-    best = _highest(wordings, own)
-    defined = _highest(wordings, _other_form(document.text, starts, ends, mean))
-    listed = _highest(wordings, _list_neighbour(starts, ends, mean))
-    clear, ambiguous = _catalogued(starts, ends, hits)
     features = [
-        *map(_logit, (own, mean, best)),
-        own,
-        mean,
-        mean[:, ::-1],
+        *map(_logit, (own, mean, _highest(wordings, own))),
         rival,
-        _best_overlapping(firsts, stops, mean),
-        np.log1p(uses),
-        np.log1p(uses) * mean,
-        defined,
-        listed,
-        clear,
-        ambiguous,
-        clear[:, ::-1],
-        np.broadcast_to(np.log1p(own.sum(0) - _total(wordings, own).clip(max=own.sum(0))), own.shape) / 3,
+        _highest(wordings, _other_form(document.text, starts, ends, mean)),
+        _list_neighbour(starts, ends, mean),
+        _catalogued(starts, ends, hits),
     ]
     return Evidence(starts, ends, np.stack(features, 2, dtype=np.float32))
 
@@ -101,11 +88,11 @@ def _other_form(text: str, starts: Indices, ends: Indices, scores: Floats) -> Fl
     return best
 
 
-def _catalogued(starts: Indices, ends: Indices, hits: Sequence[Hit]) -> tuple[Floats, Floats]:
-    """Whether each kind's catalogue has exactly this name: as an unmistakable one, and as an ambiguous one."""
+def _catalogued(starts: Indices, ends: Indices, hits: Sequence[Hit]) -> Floats:
+    """Whether each kind's catalogue has exactly this name, as an unmistakable one."""
     rows = {span: row for row, span in enumerate(zip(starts.tolist(), ends.tolist(), strict=True))}
-    flags = np.zeros((2, len(starts), len(KINDS)), np.float32)
+    flags = np.zeros((len(starts), len(KINDS)), np.float32)
     for hit in hits:
-        if (row := rows.get((hit.start, hit.end))) is not None:
-            flags[int(hit.ambiguous), row, KINDS.index(hit.kind)] = 1
-    return flags[0], flags[1]
+        if not hit.ambiguous and (row := rows.get((hit.start, hit.end))) is not None:
+            flags[row, KINDS.index(hit.kind)] = 1
+    return flags

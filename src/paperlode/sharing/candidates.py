@@ -17,7 +17,7 @@ _OF_WHAT = re.compile(
     r"|git(?:hub|lab)|bitbucket"
 )
 _SUBORDINATORS = frozenset(("to", "for", "of", "that", "which", "using", "with", "by", "from"))
-_COORDINATORS = frozenset(("and", "as", "along", "together", "including", "plus"))
+_COORDINATORS = frozenset(("and", "as", "including", "plus"))
 _SUBJECTS = {"DATA": "data", "CODE": "code"}
 
 
@@ -53,6 +53,6 @@ def named_subjects(wording: Wording) -> Collection[str]:
                 subjects.append(_SUBJECTS[concept])
         elif word in _SUBORDINATORS:
             is_dependent = bool(subjects)
-        elif word in (".", ";") or concept == "AVAILABLE":
+        elif word in (".", ";", "along", "together") or concept == "AVAILABLE":
             is_dependent = False
     return set(subjects)

@@ -24,7 +24,7 @@ _URL = re.compile(r"https?:|ftp:|www\.")
 
 def windows(text: str, hits: Iterable[Hit]) -> str:
     """The windows around the hits, joined, in lower case. Text that several share is there once."""
-    parts, position = [], 0
+    parts, position = list[str](), 0
     for start, end in sorted({hit[:2] for hit in hits}):
         first, position = max(start - WINDOW // 2, position), max(end + WINDOW // 2, position)
         parts.append(text[first:position] if parts and first > start - WINDOW // 2 else "\n" + text[first:position])

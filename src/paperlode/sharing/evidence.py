@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import pairwise, zip_longest
+from itertools import islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from paperlode.sharing.passages import LENGTH_LIMIT, Hit, Passage
@@ -14,14 +14,17 @@ from paperlode.sharing.wording import CONCEPTS, VERBS, Wording, read_words
 LEFT, RIGHT = 30, 14  # words on each side that count
 FEW_RECORDS = 4  # a bibliography that cites more is mostly citing the data of others
 LIST_GAP = 8  # characters between the accessions of one list
+DEPOSIT_REACH = 120  # but a deposit verb governs a long list
 LIST_READ = 40
 NEIGHBOURS = 10
 _NUMBERED = re.compile(r"(\D+)(\d{3,11})")
 PLAIN_DEPOSIT = "plain deposit"
 _DEPOSITED = re.compile(
-    r"(?:(?<!that )(?<!which )(?<!who )\b(?:was|were|is|are|ha(?:s|ve) (?:\w+ )?been) (?:\w+ly |also )?|\bwe (?:have )?)"
-    r"(?:deposited|archived|lodged|(?:submitted|uploaded)(?!.* (?:blast|search|against|server)))"
-    r"(?!.* (?:downloaded|retrieved|used|compared|aligned))"
+    r"""(?: (?<!that\ )(?<!which\ )(?<!who\ ) \b(?:was|were|is|are|ha(?:s|ve)\ (?:\w+\ )?been)\ (?:\w+ly\ |also\ )?
+          | \bwe\ (?:have\ )? | \b(?:was|were)\ (?:\S+\ ){1,20}?and\ (?:then\ )? )
+    (?: deposited|archived|lodged|(?:submitted|uploaded)(?!.*\ (?:blast|search|against|server)) )
+    (?!.*\ (?:downloaded|retrieved|used|compared|aligned|previously|earlier|by\ \w+\ et_al))""",
+    re.VERBOSE,
 )
 _MARKS = frozenset(("<record>", "<repository>", "<controlled>"))
 _REFINEMENT = re.compile(r"[Ss]pace ?group|Ramachandran|R\.?m\.?s\.?d?\.? deviations|R[ -]?free")  # of a new structure
@@ -39,7 +42,7 @@ def gather_evidence(reading: Reading) -> list[Evidence]:
     """In text order. A name beside one of its repository's accessions only says where that accession is."""
     with_hits = [passage for passage in reading.passages if passage.hits]
     deposits = _deposits_in_paper(reading, with_hits)
-    evidence = []
+    evidence: list[Evidence] = []
     for passage, following in zip_longest(with_hits, with_hits[1:]):
         numbered = {hit.repository for hit in passage.hits if hit.accession}
         if following and following.before == (passage.start, passage.end) and _continues(reading, following):
@@ -48,8 +51,18 @@ def gather_evidence(reading: Reading) -> list[Evidence]:
         labels = {name for name, hit in pairwise(passage.hits) if hit.accession and hit.start - name.end <= LIST_GAP}
         names = {hit for hit in passage.hits if hit.repository not in numbered} - labels
         for hits in _lists([hit for hit in passage.hits if hit.accession or hit in names]):
-            evidence.append(_weigh(reading, passage, hits, deposits.get(hits[0].repository, "")))
+            found = _weigh(reading, passage, hits, deposits.get(hits[0].repository, ""))
+            last = evidence[-1].passage if evidence else None
+            if last and passage.before == (last.start, last.end) and passage.kind != "table" and _is_bare(found.clause):
+                found = found._replace(features=evidence[-1].features)  # "Samples: A, B, C." goes on from before
+            evidence.append(found)
     return evidence
+
+
+def _is_bare(clause: Wording) -> bool:
+    """Whether it is only a label and accessions."""
+    others = (word for word in clause.words if word not in _MARKS and word not in (".", ";", "and"))
+    return len(list(islice(others, 4))) <= 3 and not {*VERBS, "PRIOR"}.intersection(clause.concepts)
 
 
 def _continues(reading: Reading, passage: Passage) -> bool:
@@ -92,11 +105,13 @@ def _weigh(reading: Reading, passage: Passage, hits: list[Hit], deposit: str) ->
         features |= _reference_features(reading, passage)
     elif first.accession and _is_among_refinement_statistics(reading, passage, clause):
         features = {"among refinement statistics"}
-    elif _reports_deposit(left, right) or _lists_deposit(reading, passage, clause):
-        features |= {PLAIN_DEPOSIT, f"{PLAIN_DEPOSIT} by {form}", "DEPOSIT", *_concepts(left)}
+    elif _reports_deposit(left + right[:3]) or _lists_deposit(reading, passage, clause):
+        features |= {PLAIN_DEPOSIT, f"{PLAIN_DEPOSIT} by {form}", "DEPOSIT", *_concepts(left[-LEFT:])}
     else:
-        features |= _clause_features(left, right, form) | _numbering_features(passage, first)
+        features |= _clause_features(left[-LEFT:], right, form, first.repository) | _numbering_features(passage, first)
         features |= _surrounding_features(reading, passage, form, features)
+        if first.accession and _is_bare(clause):
+            features.add(f"bare list in {place}")
         if deposit and "DEPOSIT" not in features:
             features.add(f"deposit elsewhere, {deposit}, {form} in {place}")
     return Evidence(hits, passage, clause, features)
@@ -104,7 +119,7 @@ def _weigh(reading: Reading, passage: Passage, hits: list[Hit], deposit: str) ->
 
 def _words_around(clause: Wording, hits: list[Hit]) -> tuple[list[str], list[str]]:
     first, last = bisect_left(clause.offsets, hits[0].start), bisect_right(clause.offsets, hits[-1].start)
-    return clause.words[max(first - LEFT, 0) : first], clause.words[last : last + RIGHT]
+    return clause.words[max(first - DEPOSIT_REACH, 0) : first], clause.words[last : last + RIGHT]
 
 
 def _concepts(words: list[str]) -> list[str]:
@@ -118,10 +133,11 @@ def _is_among_refinement_statistics(reading: Reading, passage: Passage, clause: 
     return bool(_REFINEMENT.search(reading.text, max(passage.start - reach, 0), passage.end + reach))
 
 
-def _reports_deposit(left: list[str], right: list[str]) -> bool:
+def _reports_deposit(words: list[str]) -> bool:
     """Whether the words say "were deposited in", with no sign that others did so or that it was earlier."""
-    doubts = {"PRIOR", "NOT"}.intersection(_concepts(left) + _concepts(right)[:1])
-    return not doubts and bool(_DEPOSITED.search(" ".join(left)))
+    said = " ".join(words[-DEPOSIT_REACH:])
+    deposit = _DEPOSITED.search(said)
+    return deposit is not None and not {"PRIOR", "NOT"}.intersection(_concepts(said[: deposit.end()].split()))
 
 
 def _lists_deposit(reading: Reading, passage: Passage, clause: Wording) -> bool:
@@ -129,15 +145,17 @@ def _lists_deposit(reading: Reading, passage: Passage, clause: Wording) -> bool:
     if passage.kind == "table" or {*VERBS, "PRIOR"}.intersection(clause.concepts):
         return False
     before = reading.wording_before(passage).words
-    return "<repository>" in before and "<record>" not in before and _reports_deposit(before, [])
+    return "<repository>" in before and "<record>" not in before and _reports_deposit(before)
 
 
-def _clause_features(left: list[str], right: list[str], form: str) -> set[str]:
+def _clause_features(left: list[str], right: list[str], form: str, repository: Repository) -> set[str]:
     before, after = _concepts(left), _concepts(right)
     verb = next((each for each in [*reversed(before), *after] if each in VERBS), "no verb")
     features = {*left, *right, *before, *after, f"verb {verb}", f"{form} with {verb}"}
     if not {"OBTAIN", "USE", "PRIOR", "NOT"}.intersection([*before, *after[:2]]):
         features.update(f"plain {each}" for each in VERBS.intersection(before))
+    if not {"OBTAIN", "PRIOR", "NOT"}.intersection([*before, *after]):
+        features |= {f"unattributed {form} with {verb}", f"unattributed {form} in {repository.key} with {verb}"}
     features.update(map(" ".join, pairwise([*left[-14:], "<here>", *right[:4]])))
     features.update(f"{concept} with {verb}" for concept in {*before, *after})
     features.update(map(">".join, pairwise([*before, "<here>", *after[:2]])))

@@ -13,7 +13,7 @@ from paperlode.text.urls import find_addresses
 
 ACRONYM_REACH = 40  # characters between an acronym and the word that shows it to be a repository's
 _DATABASE_WORD = re.compile(
-    r"accession|\bacc\b|data ?(?:base|sets?|bank)|reposit|deposit|submitted to|upload|download|archive|ncbi|\bebi\b"
+    r"accession|\bacc\b|data ?(?:base|sets?|bank)|reposit|deposit|submitted to|upload|download|archive|\bncbi|\bebi\b"
     r"|\bentr(?:y|ies)|\bids?\b|\bcodes?\b|identifier|\bseries\b|available (?:at|on|in|from|via)|preregist|coordinates",
     re.I,
 )

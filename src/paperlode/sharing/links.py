@@ -1,7 +1,6 @@
 """From the places where a paper points to repositories, one link for each repository and accession."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from paperlode.sharing.candidates import named_subjects
@@ -12,7 +11,9 @@ from paperlode.sharing.passages import Hit
 from paperlode.sharing.reading import Reading
 from paperlode.sharing.repositories import Repository
 
+Key = tuple[Repository, str | None]
 CREATED = 0.5
+SURE = 0.8
 PLACES_READ = 25  # of one link: a paper that is about a repository names it hundreds of times
 _REUSE = frozenset(("OBTAIN", "USE"))
 
@@ -40,10 +41,13 @@ class Link(NamedTuple):
 
 def find_links(reading: Reading, model: SharingModel) -> list[Link]:
     """In the order of their first appearance."""
-    cases: dict[tuple[Repository, str | None], list[Place]] = {}
+    cases: dict[Key, list[Place]] = {}
     for place in _places(reading, model):
         cases.setdefault((place.hit.repository, place.hit.accession), []).append(place)
-    links = [_link(reading, model, places) for places in cases.values()]
+    created = {key: _created(reading, model, places) for key, places in cases.items()}
+    if not model.case:
+        _extend_to_neighbours(created, cases)
+    links = [_link(places, created[key]) for key, places in cases.items()]
     numbered = {(link.hit.repository, link.role == "created") for link in links if link.hit.accession}
     return [link for link in links if link.hit.accession or _adds_to(link, numbered)]
 
@@ -63,10 +67,26 @@ def _adds_to(name: Link, numbered: set[tuple[Repository, bool]]) -> bool:
     return name.role == "created" or (repository, False) not in numbered
 
 
-def _link(reading: Reading, model: SharingModel, places: list[Place]) -> Link:
-    created = max(place.created for place in places)
+def _created(reading: Reading, model: SharingModel, places: list[Place]) -> float:
     if model.case:
-        created = model.case.created(case_features(reading.text, [each.hit for each in islice(places, PLACES_READ)]))
+        return model.case.created(case_features(reading.text, [place.hit for place in places[:PLACES_READ]]))
+    return max(place.created for place in places)
+
+
+def _extend_to_neighbours(created: dict[Key, float], cases: dict[Key, list[Place]]) -> None:
+    """An accession that differs from a deposited one only in its last character was deposited with it."""
+    stems = {
+        (repository, accession[:-1]): score
+        for (repository, accession), score in created.items()
+        if accession and score >= SURE
+    }
+    for (repository, accession), places in cases.items():
+        score = stems.get((repository, accession[:-1])) if accession else None
+        if score and not any({"OBTAIN", "PRIOR"} & place.evidence.features for place in places[:1]):
+            created[repository, accession] = max(created[repository, accession], score * SURE)
+
+
+def _link(places: list[Place], created: float) -> Link:
     if created >= CREATED:
         places.sort(key=lambda place: -place.created)
         own = [place for place in places if place.created >= CREATED] or places[:1]

@@ -86,6 +86,7 @@ def _table_passages(text: str, block: Block, heading: str, signals: list[tuple[i
 
 def _sentences(document: Document, block: Block, zones: list[Zone]) -> Iterator[tuple[int, int, Zone | None]]:
     text = document.text
+    sentences: list[tuple[tuple[int, int], Zone | None]]
     sentences = [] if zones else [(span, None) for span in document.sentences(block)]
     position = block.start
     for zone in zones:

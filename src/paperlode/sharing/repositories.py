@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from paperlode.errors import UsageError
 from paperlode.schemas.sharing import ACCESSES, SCOPES
@@ -86,10 +87,12 @@ def _repository(row: dict[str, str], source: str) -> Repository:
     key = re.sub(r"\s+", "_", row["repository"].lower())
     if not key:
         raise UsageError(f"{source}: `repository` is empty. Give a short key, such as `geo`.")
-    lists = {name: tuple(filter(None, map(str.strip, re.split("[;|\n]", row[name])))) for name in _LISTS}
+    lists: dict[str, Any] = {
+        name: tuple(filter(None, map(str.strip, re.split("[;|\n]", row[name])))) for name in _LISTS
+    }
     lists["urls"] = tuple(re.sub(r"^(?:\w+://)?(?:www\.)?|/$", "", url.lower()) for url in lists["urls"])
     lists["doi_prefixes"] = tuple(_doi_prefix(prefix, source) for prefix in lists["doi_prefixes"])
-    patterns = {name: row[name].removeprefix("^").removesuffix("$") for name in _PATTERNS}
+    patterns: dict[str, Any] = {name: row[name].removeprefix("^").removesuffix("$") for name in _PATTERNS}
     if not (any(lists.values()) or patterns["accession"]):
         raise UsageError(f"{source}: nothing would find {key!r}. Give names, an accession, doi_prefixes or urls.")
     return Repository(

@@ -15,7 +15,7 @@ _LEXICON = {
     "CODE": "code codes scripts script software implementation implementations package toolkit toolbox pipeline "
     "program programs tool tools notebooks notebook library sourcecode syntax codebase plugin",
     "MATERIAL": "materials stimuli preregistration preregistered preregistrations registered protocol protocols "
-    "questionnaire questionnaires plasmids reagents strains plan plans video videos demo preprint",
+    "questionnaire questionnaires plasmids reagents strains plan plans demo preprint",
     "OWN": "we our us this_study new newly novel original here herein generated produced reported presented",
     "SUPPORT": "support supporting supports underlying underpinning reproduce replicate replication findings",
     "DEPOSIT": "deposited deposit deposition submitted uploaded archived lodged posted stored released release share "
@@ -55,7 +55,7 @@ _WORD = re.compile(
     |(?P<additional_file>additional\ files?)|(?P<supporting_information>supporting\ (?:information|files?))
     |(?P<source_data>source\ data)|(?P<n_a>n/a\b)|(?P<_email>[\w.]{1,40}@[\w.-]{1,60})
     |(?P<_citation>\[\d[\d, -]{0,20}\]|(?:19|20)\d\d[a-z]?(?=[);]))
-    |[^\W\d_]+(?:-\ (?!and|or)[a-z]+)?|(?P<_number>\d+)|[;.]""",
+    |[^\W\d_]+(?:-\ (?!and|or)[a-z]+)?|(?P<_number>\d+(?:\.\d+)*)|[;.]""",
     re.VERBOSE,
 )
 # A citation right after a repository's name credits the repository, and is no sign of reuse.

@@ -68,7 +68,7 @@ def as_paper(row: Labelled) -> Paper:
     if "text" in row:
         section = HEADING if row["label"] in (*AVAILABILITIES, NOTHING) and "tags" not in row else None
         return _paper(row, [{"section": section, "text": line} for line in row["text"].splitlines()])
-    return _paper(row, row.get("paragraphs", row.get("contexts", [])))
+    return _paper(row, row.get("paragraphs") or row.get("contexts") or [])
 
 
 def _paper(row: Labelled, paragraphs: Sequence[Labelled]) -> Paper:

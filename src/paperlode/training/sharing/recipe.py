@@ -40,6 +40,7 @@ def training_bags(data: Path, splits: Sequence[str] = SPLITS) -> list[Bag]:
     statements = read_set(data, "medrxiv_statements", splits) + read_set(data, "nature_statements", splits)
     # An excerpt that is `not_open` may report a deposit whose link was dead, so it teaches nothing.
     excerpts = [row for row in read_set(data, "charite_statements", splits) if row["label"] in ("own_open", "reused")]
+    corpus = list(_labelled_papers(data / "corpus"))
     return [
         *balanced(_case_bags(data, "elife", ("repositories", "accessions"), splits), weight=1.5),
         *balanced(_case_bags(data, "mdc", ("accessions",), splits)),
@@ -47,7 +48,8 @@ def training_bags(data: Path, splits: Sequence[str] = SPLITS) -> list[Bag]:
         *balanced(bags_of(excerpts), weight=0.7),
         *balanced(bag for row in statements for bag in _statement_bags(row)),
         *balanced(bags_of(read_labelled(WRITTEN)), weight=2),
-        *balanced(_corpus_bags(data / "corpus"), weight=1.5),
+        *balanced((bag for reading, labels in corpus for bag in _labelled_bags(reading, labels)), weight=1.5),
+        *balanced((bag for reading, _ in corpus for bag in islice(_prose_bags(reading), PROSE_SENTENCES)), weight=0.4),
     ]
 
 
@@ -61,6 +63,8 @@ def _case_bags(data: Path, source: str, kinds: Sequence[str], splits: Sequence[s
         # A download from GBIF gets a DOI of its own, which the annotators count as created. The data are others'.
         created = case["label"] == "created" and case["repository"] != "10.15468"
         yield from role_bags(places if created else _without_deposits(places), created, case["doc"])
+        if all(context["kind"] == "table_row" for context in case["contexts"]):
+            yield from bags_of([case])  # the row without the rest of its table, as a PDF parser may leave it
 
 
 def _without_deposits(evidence: Sequence[Evidence]) -> list[Evidence]:
@@ -92,7 +96,7 @@ def _as_we_define_it(label: str, concepts: set[str]) -> str | None:
     return label
 
 
-def _corpus_bags(corpus: Path) -> Iterator[Bag]:
+def _labelled_papers(corpus: Path) -> Iterator[tuple[Reading, list[tuple[int, str]]]]:
     """Model-labelled sentences of real papers, which are stored as a paper's id and an offset."""
     labels: dict[str, list[tuple[int, str]]] = {}
     for _, row in read_table(CORPUS_LABELS, dict.fromkeys(("paper_id", "offset", "label"), ()), ["label"]):
@@ -100,12 +104,13 @@ def _corpus_bags(corpus: Path) -> Iterator[Bag]:
     for shard in sorted(path for pattern in CORPUS_SHARDS for path in corpus.glob(pattern)):
         with shard.open("rb") as stream:
             papers = [each.paper for each in read_records(stream, str(shard)) if each.paper and each.paper.id in labels]
-        for paper in papers:
-            reading = read(paper)
-            for offset, label in labels[paper.id]:
-                if passage := reading.passage_at(offset):
-                    yield from sentence_bags(reading, [passage], label, paper.id)
-            yield from islice(_prose_bags(reading), PROSE_SENTENCES)
+        yield from ((read(paper), labels[paper.id]) for paper in papers)
+
+
+def _labelled_bags(reading: Reading, labels: Sequence[tuple[int, str]]) -> Iterator[Bag]:
+    for offset, label in labels:
+        if passage := reading.passage_at(offset):
+            yield from sentence_bags(reading, [passage], label, reading.document.paper.id)
 
 
 def _prose_bags(reading: Reading) -> Iterator[Bag]:

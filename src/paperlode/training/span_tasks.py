@@ -16,7 +16,7 @@ from paperlode.models.span_tagger import is_span_tagger
 from paperlode.resources import Resources
 from paperlode.training.agreement import token_ratings
 from paperlode.training.extra import needs_train_extra
-from paperlode.training.label_formats import read_as_given, read_labels
+from paperlode.training.label_formats import labels_used, read_as_given, read_labels
 from paperlode.training.scoring import Match, Scores, by_token, exact, overlapping, pair_by_text
 from paperlode.training.settings import ModelSettings
 from paperlode.training.span_errors import span_errors
@@ -68,11 +68,11 @@ class SpanTask(ABC):
 
     def read(self, path: Path) -> list[Example]:
         rows = read_as_given(path)
-        return _relabelled(rows, self.our_labels(_labels_in(rows), path))
+        return _relabelled(rows, self.our_labels({span.label for row in rows for span in row.spans}, path))
 
     def read_for_training(self, path: Path) -> list[Example]:
         """A text whose spans overlap or do not fit is reported with its line, and left out."""
-        names = self.our_labels(_labels_in(read_labels(path, whole_words=False, report=lambda fault: None)), path)
+        names = self.our_labels(labels_used(path), path)
         faults: list[str] = []
         rows = read_labels(path, names, whole_words=self.name != "references", report=faults.append)
         for fault in faults[:_FAULTS_SHOWN]:
@@ -140,10 +140,6 @@ class SpanTask(ABC):
 
     def ratings(self, files: Sequence[Path]) -> list[tuple[str | None, ...]]:
         return token_ratings({file: self.read(file) for file in files})
-
-
-def _labels_in(rows: Sequence[Example]) -> set[str]:
-    return {span.label for row in rows for span in row.spans}
 
 
 def _relabelled(rows: Sequence[Example], names: dict[str, str]) -> list[Example]:

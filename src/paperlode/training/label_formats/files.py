@@ -73,6 +73,10 @@ def read_as_given(path: Path) -> list[Example]:
     return [reading.example for reading in readings]
 
 
+def labels_used(path: Path) -> set[str]:
+    return {span.label for reading in _reader(path)(path) for span in reading.example.spans}
+
+
 def _refuse(faults: list[str]) -> None:
     if faults:
         more = f"\n...and {len(faults) - _FAULTS_SHOWN} more." if len(faults) > _FAULTS_SHOWN else ""

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from pathlib import Path
 
 from paperlode.mentions.hits import CATALOG_OF_KIND
 from paperlode.mentions.rows import load_name_finder
@@ -14,11 +13,9 @@ from paperlode.training.span_files import Example, LabelledSpan
 KIND_OF_TASK = {task: kind for kind, task in CATALOG_OF_KIND.items()}
 
 
-def predict(
-    examples: Sequence[Example], model: Path | None = None, catalogs: tuple[tuple[str, Path], ...] = ()
-) -> list[Example]:
+def predict(examples: Sequence[Example], resources: Resources) -> list[Example]:
     """Each example with the dataset and software names found in it, when its document is read whole."""
-    find_names = load_name_finder(Resources(catalogs, tuple((task, model) for task in KIND_OF_TASK if model)))
+    find_names = load_name_finder(resources)
     found: list[list[LabelledSpan]] = []
     for paper, _ in join_rows(examples):
         starts, first = [block.start for block in paper.blocks], len(found)

@@ -17,8 +17,8 @@ from paperlode.training.rehearsal import DEMO_SHARD
 from paperlode.training.settings import ModelSettings
 from paperlode.training.span_files import Example
 
-EPOCHS, LEARNING_RATE = 8, 5e-4
-SCOUT_STEPS, SCOUT_RATE = 100, 3e-4
+EPOCHS, LEARNING_RATE, KEPT_CHANGE = 12, 1.5e-3, 0.6
+SCOUT_STEPS, SCOUT_RATE = 100, 1e-3
 _REHEARSED = Corpus("demo", {})
 
 
@@ -35,6 +35,6 @@ def fine_tune(kind: str, examples: Sequence[Example], base: Path, out: Path, set
     for name in (SETTINGS_FILE, LEXICON_FILE):
         shutil.copyfile(base / name, out / name)
     fitting.fit_scout(scout, samples, lexicon, Schedule(SCOUT_STEPS, SCOUT_RATE, seed=settings.seed), out)
-    fitting.fit_reader(reader, scout, samples, lexicon, settings.epochs or EPOCHS, LEARNING_RATE, out)
+    fitting.fit_reader(reader, scout, samples, lexicon, settings.epochs or EPOCHS, LEARNING_RATE, out, KEPT_CHANGE)
     for checkpoint in out.glob("*.pt"):
         checkpoint.unlink()

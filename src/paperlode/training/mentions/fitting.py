@@ -23,6 +23,7 @@ from paperlode.training.mentions.corpora import CORPORA, Corpus, LabelledPaper
 from paperlode.training.mentions.networks import Reader, Scout, Shape
 from paperlode.training.mentions.samples import Glances, Passages, Sample
 from paperlode.training.mentions.targets import OUTPUTS, make_targets
+from paperlode.training.rehearsal import keeping_change
 
 CHECKPOINTS = _SCOUT_CHECKPOINT, _READER_CHECKPOINT = "scout.pt", "reader.pt"
 _OUTPUT_WEIGHTS = torch.tensor([1, 1, 1, 1, 0.4, 0.4, 0.15, 0.2, 0.2])
@@ -72,7 +73,14 @@ def fit_scout(scout: Scout, samples: Sequence[Sample], lexicon: Lexicon, schedul
 
 
 def fit_reader(
-    reader: Reader, scout: Scout, samples: Sequence[Sample], lexicon: Lexicon, epochs: int, rate: float, folder: Path
+    reader: Reader,
+    scout: Scout,
+    samples: Sequence[Sample],
+    lexicon: Lexicon,
+    epochs: int,
+    rate: float,
+    folder: Path,
+    kept_change: float = 1,
 ) -> None:
     """Writes the network, and its checkpoint, into the folder."""
     passages = Passages(samples, [_find_anchors(scout, sample, lexicon) for sample in samples], lexicon)
@@ -86,7 +94,8 @@ def fit_reader(
         return binary_cross_entropy_with_logits(logits, values, weights * _OUTPUT_WEIGHTS) * 100
 
     schedule = Schedule(len(steps), rate, weight_decay=0.1, checkpoint_every=1000)
-    train(nn.ModuleList([reader, habits]), loss_at, schedule, folder / _READER_CHECKPOINT, "Reader")
+    with keeping_change(reader, kept_change):
+        train(nn.ModuleList([reader, habits]), loss_at, schedule, folder / _READER_CHECKPOINT, "Reader")
     typical = [passages.inputs(*steps[step], step) for step in range(min(_TYPICAL_BATCHES, len(steps)))]
     _export(reader, _READER_INPUTS, typical, folder / READER_FILE)
 

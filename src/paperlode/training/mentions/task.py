@@ -5,6 +5,7 @@ from pathlib import Path
 
 from paperlode.errors import UsageError
 from paperlode.mentions.tagging.cascade import MODEL_KIND, SHIPPED_MODEL
+from paperlode.resources import Resources
 from paperlode.training.mentions.evaluation import KIND_OF_TASK, predict
 from paperlode.training.mentions.known_names import KNOWN_NAMES_FILE, load_name_test, write_known_names
 from paperlode.training.scoring import Match, Scores, score_spans
@@ -40,7 +41,7 @@ class NameTask(SpanTask):
         fine_tune(self.kind, rows, base or SHIPPED_MODEL, out, settings)
 
     def predict(self, rows: Sequence[Example], model: Path | None) -> list[Example]:
-        found = predict(rows, model, self.resources.catalogs)
+        found = predict(rows, Resources(self.resources.catalogs, ((self.name, model),) if model else ()))
         return [Example(each.text, [span for span in each.spans if span.label == self.kind]) for each in found]
 
     def score_pairs(self, pairs: Sequence[Pair], match: Match) -> Scores:

@@ -5,7 +5,6 @@ from pathlib import Path
 from random import Random
 
 import msgspec
-import torch
 
 from paperlode.models.folder import NETWORK_FILE
 from paperlode.references.labeller import SHIPPED, read_vocabulary
@@ -18,14 +17,14 @@ from paperlode.training.references.grammar import Grammar
 from paperlode.training.references.network import Network
 from paperlode.training.references.pieces import text_of
 from paperlode.training.references.pools import Pools
-from paperlode.training.rehearsal import DEMO_SHARD
+from paperlode.training.rehearsal import DEMO_SHARD, keeping_change
 from paperlode.training.settings import ModelSettings
 from paperlode.training.span_files import Example
 
 EPOCHS, FEWEST_STEPS = 16, 60
 LEARNING_RATE = 1e-3
 OWN_SHARE = 0.5  # of each batch; the rest is rehearsal
-KEPT_CHANGE = 0.7  # the weights end this far along the way from the old ones to the trained ones
+KEPT_CHANGE = 0.7
 _LINKS = {
     "doi": ["10.#%%%/<j.<cell|jcp|ins>.20%%.0#.0%%|s%%%%%-0%%-%%%%-#|^^^^.20%%.#%%%%%|#%%%%%%.#%%%%%%>"],
     "url": ["<https://|http://www.><example|data.example>.<org|edu|com>/<papers|reports|~lee>/#%%<|.pdf|.html>"],
@@ -47,7 +46,6 @@ def fine_tune(examples: Sequence[Example], base: Path | None, out: Path, setting
     vocabulary = read_vocabulary(base)
     network = Network(len(vocabulary.hashes))
     load_weights(network, base / NETWORK_FILE)
-    old = [parameter.detach().clone() for parameter in network.parameters()]
     own, grammar = _samples(examples), _rehearsal_grammar()
 
     def draw(random: Random) -> Sample:
@@ -58,10 +56,8 @@ def fine_tune(examples: Sequence[Example], base: Path | None, out: Path, setting
 
     steps = round((settings.epochs or EPOCHS) * len(own) / (OWN_SHARE * BATCH_SIZE))
     steps = max(steps, 1 if settings.epochs else FEWEST_STEPS)
-    fit(network, vocabulary, draw, Schedule(steps, LEARNING_RATE, 0, warm_up=0.1, seed=settings.seed), None)
-    with torch.no_grad():
-        for parameter, start in zip(network.parameters(), old, strict=True):
-            parameter.lerp_(start, 1 - KEPT_CHANGE)
+    with keeping_change(network, KEPT_CHANGE):
+        fit(network, vocabulary, draw, Schedule(steps, LEARNING_RATE, 0, warm_up=0.1, seed=settings.seed), None)
     save_model(network, vocabulary, draw, out)
 
 

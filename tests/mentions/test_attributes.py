@@ -12,6 +12,7 @@ def column(attribute, *arguments, **options):
         ("We ran {Stata} v.15, {R} (version 4.1.2) and {MATLAB} R2020a.", ["15", "4.1.2", "R2020a"]),
         ("We ran {SPSS} for {Windows}, version 24.0.", ["24.0", None]),
         ("Scans were aligned in {SPM}12 and {SPM8}, and counts in {DESeq2}.", ["12", "8", None]),
+        ("Tests were run in {SPSS} 22 and {AMOS} 22.", ["22", "22"]),
         ("We used {Excel} to list the 40 samples.", [None]),
         ("We used {Seurat} <b1:12> for clustering.", [None]),
     ],

@@ -31,6 +31,8 @@ def catalog_of(tmp_path, *entries):
         ("software", "glimmerfit", ["GlimmerFit", "GLIMMER-FIT 2.1", "Glimmerfit toolbox", "GlimmerFit2"]),
         ("dataset", "cifar-10", ["CIFAR10", "Cifar - 1 0", "CIFAR-10 test set"]),
         ("dataset", "kitti", ["KITTI 2012", "KITTI odometry"]),
+        ("dataset", "penn-treebank", ["Penn Tree- bank cor- pus", "English PTB", "Penn Treebank (PTB)"]),
+        ("dataset", "wmt-2014", ["WMT'14", "WMT14 English-German"]),
         ("dataset", "lfw", ["Labelled Faces in the Wild", "Labeled Face in Wild"]),
         ("dataset", "fernbank", ["FernBank", "Fern-Bank v2", "the FERNBANK corpus"]),
     ],
@@ -43,6 +45,8 @@ def test_spellings_in_different_papers_share_an_id(kind, entity_id, spellings):
     ("kind", "names"),
     [
         ("software", ["BLAST", "BEAST", "BOAST"]),
+        ("software", ["SAMtools", "SARtools"]),
+        ("dataset", ["GEO", "Geo880"]),
         ("software", ["C", "C++", "C#"]),
         ("software", ["DESeq", "DESeq2"]),
         ("software", ["MATLAB", "MATLAB Optimization Toolbox"]),

@@ -44,6 +44,7 @@ class Pair(NamedTuple):
     beyond: str  # the token after the value
     is_host: bool  # the name is that of a language, system or site that hosts other programs
     before_name: str
+    may_be_superscript: bool = False
 
 
 class Attacher:
@@ -121,6 +122,7 @@ def features(pair: Pair) -> list[str]:
 def _value_features(pair: Pair, outline: str) -> list[str]:
     if pair.attribute == "version":
         form = "year" if _YEAR.fullmatch(pair.value) else "dotted" if "." in pair.value else "plain"
+        form += " doubtful" * pair.may_be_superscript
         return [f"shape={re.sub('[0-9]', '0', pair.value)}", form, f"{form} {outline}", f"{form} host={pair.is_host}"]
     words = _TOKEN.findall(pair.value.lower())
     return [f"length={min(len(words), 4)}", *(f"value={word}" for word in words)]
@@ -137,7 +139,10 @@ def _pair(text: str, name: Offsets, is_host: bool, value: Value, follows: bool, 
         gap = _OPENING_OF_CITATION.sub("", gap).removeprefix(")") if follows else gap
         return Pair(value.attribute, follows, gap, "", "", is_host, before_name)
     beyond = _TOKEN.search(text, value.end, value.end + 20)
-    return Pair(value.attribute, follows, gap, value.text or "", beyond[0] if beyond else "", is_host, before_name)
+    next_token = beyond[0] if beyond else ""
+    return Pair(
+        value.attribute, follows, gap, value.text or "", next_token, is_host, before_name, value.may_be_superscript
+    )
 
 
 def _may_cite(gap: str) -> bool:

@@ -1,6 +1,7 @@
 """One identity for each name of a paper: a catalogue's entry, or else a key that other papers will share."""
 
 import functools
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from paperlode.mentions.values import Offsets
 from paperlode.resources import Resources
 from paperlode.text.document import Document
 
+_LINE_BREAK = re.compile(r"(?<=[a-z])- (?!based|style|like)(?=[a-z])")
 _CANDIDATES = 5
 _CONTEXT_SENTENCES = 5
 _CLEAR_LEAD = 2.0  # how many times better the best entity's context must fit
@@ -77,13 +79,13 @@ class Linker:
     def _spelling(self, text: str, start: int, end: int) -> str:
         """With a digit that is stuck to it, since DESeq and DESeq2 are two programs."""
         stuck = text[end : end + 1].isdigit() and self._kind == "software"
-        return " ".join(text[start : min(end + stuck, start + _LONGEST_NAME)].split())
+        return _LINE_BREAK.sub("", " ".join(text[start : min(end + stuck, start + _LONGEST_NAME)].split()))
 
     def _definitions(self, text: str, names: Sequence[Offsets]) -> dict[str, tuple[str, str]]:
         """The short and long forms that the paper defines at its names, under the key of each."""
         definitions: dict[str, tuple[str, str]] = {}
         for each in filter(None, (abbreviation_at(text, *name) for name in names)):
-            pair = text[each.short_start : each.short_end], text[each.long_start : each.long_end]
+            pair = self._spelling(text, *each[:2]), self._spelling(text, *each[2:])
             for form in pair:
                 definitions.setdefault(name_key(self._core(form)), pair)
         return definitions

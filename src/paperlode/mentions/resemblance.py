@@ -70,4 +70,6 @@ def _is_same_word(word: str, other: str) -> bool:
         return longer[len(shorter) :] in ("s", "es", "n", "al", "ing")
     if len(longer) < _SHORTEST_MISSPELT or word[0] != other[0] or word[-1] != other[-1]:
         return False
+    if len(word) == len(other):  # letters swapped; one replaced makes another name, as with SAMtools and SARtools
+        return sorted(word) == sorted(other) and sum(map(str.__ne__, word, other)) == 2
     return len(longer) - sum(block.size for block in SequenceMatcher(None, word, other).get_matching_blocks()) < 2

@@ -33,11 +33,14 @@ _ENDINGS = {
     "software": re.compile(
         rf"""(?<=[\w+#®™])(?:\ for\ (?i:windows|mac\w*(?:\ os)?(?:\ x)?|linux)
         | {_VERSION_CUE}\d[\w.\ -]*\)? | [\ _-]+R?\d[\d.]*[a-z]? | (?<=[^\W\d]{{3}})v?\d[\d.]*
-        | \ (?:Pro|PRO|Plus|Professional|Enterprise|Desktop|Online|SE|MP|IC|XP|CS\d?|CC))$""",
+        | [\ /](?:Pro|PRO|Plus|Professional|Enterprise|Desktop|Online|Research|SE|MP|IC|XP|NT|Vista|GX|CS\d?|CC))$""",
         re.VERBOSE,
     ),
 }
-_NUMBER_AT_END = re.compile(r"(?<=[^\W\d]{3})[ '’_-]*\d[\d. ]*[kKM]?$")
+_ASIDE = re.compile(r"(?<=\w\w) ?(?:\( ?[^\W\d][^()]*\)?|['’]s|- ?(?:based|style|like))$")
+_LANGUAGE = "(?i:english|german|french|chinese|czech|russian|spanish|romanian|en|de|fr|zh|cs|ru|ro)"
+_LANGUAGES = re.compile(rf"^English |(?<=\w) {_LANGUAGE}(?:[ →–-]+(?:to[ -]+)?{_LANGUAGE})?$")
+_NUMBER_AT_END = re.compile(r"(?<=[^\W\d]{3})(?!(?<!\w{4})\d{3}$)[ '’_-]*\d[\d. ]*[kKM]?$")  # Geo880 is not GEO
 _SHORT_YEAR = re.compile(r"(?<=[a-z])([012]\d)$")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _INITIAL = re.compile(r"(?<![^\W\d_])[^\W\d_]|(?<=[a-z])[A-Z]|\d")
@@ -49,7 +52,7 @@ def shortenings(name: str, kind: str) -> Iterator[str]:
         yield name
         if (last := _LAST_WORD.search(name)) and last[1].lower() in GENERIC_WORDS[kind]:
             name = name[: last.start()]
-        elif ending := _ENDINGS[kind].search(name):
+        elif ending := _ASIDE.search(name) or _ENDINGS[kind].search(name):
             name = name[: ending.start()]
         elif opening := _OPENINGS[kind].match(name):
             name = name[opening.end() :]
@@ -67,8 +70,9 @@ def lookup_keys(name: str, kind: str) -> list[str]:
     forms = list(shortenings(name, kind))
     keys = list(map(name_key, forms))
     if kind == "dataset" and forms:
-        keys.append(_SHORT_YEAR.sub(r"20\1", keys[-1]))
-        keys += map(name_key, shortenings(_NUMBER_AT_END.sub("", forms[-1]), kind))
+        bare = core_name(_LANGUAGES.sub("", forms[-1]), kind)
+        keys += [name_key(bare), _SHORT_YEAR.sub(r"20\1", name_key(bare))]
+        keys += map(name_key, shortenings(_NUMBER_AT_END.sub("", bare), kind))
     return list(dict.fromkeys(filter(None, keys)))
 
 

@@ -26,6 +26,8 @@ _PUBLISHER = re.compile(
 )
 _IS_COMPANY = re.compile(rf"(?: Software)?,? (?:{_COMPANY_FORM}|Corporation|Institute|Foundation|Core|Development)")
 _MAY_HOLD_ADDRESS = re.compile(r"//|/ /|www|\.(?:com|org|io|co) ?/")
+_BRACKET_OR_AUTHOR = re.compile(r"[\[(A-Z]")
+_TELLING_CITATIONS = 3
 _CITATION_AFTER_STOP = 2  # "...in Stata. [16]"
 
 
@@ -34,13 +36,14 @@ class Value(NamedTuple):
     end: int
     attribute: str  # the column that it would fill
     text: str | None  # and what with
+    may_be_superscript: bool = False  # a whole number, in a paper that cites by bare numbers
 
 
 def sentence_values(document: Document, sentence: Offsets, names: Sequence[Offsets], kind: str) -> list[Value]:
     """In text order. `names` are those in the sentence."""
     values = [*_citations(document, *sentence), *_addresses(document.text, *sentence)]
     if kind == "software":
-        values += _versions_and_publishers(document.text, sentence, names, values)
+        values += _versions_and_publishers(document, sentence, names, values)
     return sorted(values, key=lambda value: value[:3])
 
 
@@ -55,9 +58,13 @@ def _addresses(text: str, start: int, end: int) -> Iterator[Value]:
         yield from (Value(each.start, each.end, "url", each.url) for each in find_addresses(text, start, end))
 
 
-def _versions_and_publishers(text: str, sentence: Offsets, names: Sequence[Offsets], taken: list[Value]) -> list[Value]:
+def _versions_and_publishers(
+    document: Document, sentence: Offsets, names: Sequence[Offsets], taken: list[Value]
+) -> list[Value]:
     """They lie outside names, citations and addresses, though a company may be called like its program."""
-    start, end = sentence
+    text, (start, end) = document.text, sentence
+    markers = "".join(text[each.start : each.end] for each in document.paper.citations[:_TELLING_CITATIONS])
+    cites_bare = bool(markers) and not _BRACKET_OR_AUTHOR.search(markers)
     characters = list(text[start:end])
     hidden = [name for name in names if not _IS_COMPANY.match(text, name[1])] + [value[:2] for value in taken]
     for first, last in hidden:
@@ -65,7 +72,13 @@ def _versions_and_publishers(text: str, sentence: Offsets, names: Sequence[Offse
         characters[first:last] = "|" * (last - first)
     rest = "".join(characters)
     return [
-        Value(start + match.start(), start + match.end(), attribute, _tidy(match[0], attribute))
+        Value(
+            start + match.start(),
+            start + match.end(),
+            attribute,
+            _tidy(match[0], attribute),
+            cites_bare and match[0].isdigit(),
+        )
         for attribute, pattern in (("version", _VERSION), ("publisher", _PUBLISHER))
         for match in pattern.finditer(rest)
         if attribute == "version" or (len(match[0]) > 1 and match[0].lower() not in common_words())

@@ -6,6 +6,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from paperlode.models.crf import Crf
+from paperlode.models.folder import open_model
+from paperlode.models.sequences import Row
+from paperlode.models.span_tagger import SpanTagger
 from paperlode.readers import read_records
 from paperlode.references import extractor
 from paperlode.references.formats import WRITERS
@@ -13,9 +17,10 @@ from paperlode.references.lists import split_list
 from paperlode.references.parser import stream_references
 from paperlode.resources import Resources
 from paperlode.text.document import Document
-from paperlode.training.baselines.reference_crf import ReferenceCrf, train_crf
+from paperlode.training import architectures
 from paperlode.training.references.evaluation import score_examples, score_pairs
 from paperlode.training.references.glued_scores import FORMS, glued_accuracy
+from paperlode.training.settings import ModelSettings
 from paperlode.training.span_files import Example, read_examples
 
 TEST_SETS = ("grobid", "cora", "webcs", "fluxcim", "giant")
@@ -34,15 +39,15 @@ def best_seconds(*runs: Callable[[], object]) -> list[float]:
     return [min(times) for times in zip(*([seconds(run) for run in runs] for _ in range(ROUNDS)), strict=True)]
 
 
-def compare_with_crf(sets: dict[str, list[Example]], crf: ReferenceCrf) -> None:
+def compare_with_crf(sets: dict[str, list[Example]], crf: SpanTagger) -> None:
     for name, gold in sets.items():
-        theirs = score_pairs((example, crf(example.text)) for example in gold).macro_f1
+        theirs = score_pairs(zip(gold, architectures.predict(crf, gold), strict=True)).macro_f1
         print(f"{name:<8} macro F1: paperlode {score_examples(gold).macro_f1:.3f}, CRF {theirs:.3f}")
     texts = [example.text for gold in sets.values() for example in gold]
     pasted = "\n".join(texts)
     ours, theirs = best_seconds(
         lambda: sum(map(len, WRITERS["jsonl"](stream_references(split_list(pasted))))),
-        lambda: sum(len(crf(text).spans) for text in texts),
+        lambda: sum(map(len, crf([Row(text) for text in texts]))),
     )
     print(f"References a CPU-second: paperlode {len(texts) / ours:,.0f} (normalised, as JSON), ", end="")
     print(f"CRF {len(texts) / theirs:,.0f} (labels only): {theirs / ours:.2f} times")
@@ -69,8 +74,10 @@ def time_papers(name: str, shard: Path) -> None:
 def main(data: Path) -> None:
     sets = {name: list(read_examples(data / "references" / f"{name}.test.jsonl.gz")) for name in TEST_SETS}
     with tempfile.TemporaryDirectory() as folder:
-        train_crf(read_examples(data / "references" / "grobid.train.jsonl.gz"), Path(folder) / "crf")
-        compare_with_crf(sets, ReferenceCrf(Path(folder) / "crf"))
+        training = list(read_examples(data / "references" / "grobid.train.jsonl.gz"))
+        architectures.train("references", training, Path(folder), ModelSettings(arch="crf"))
+        model = open_model(Path(folder), "references")
+        compare_with_crf(sets, SpanTagger(model, Crf(model, scores=False)))
     score_glued([example for gold in sets.values() for example in gold])
     for name, shard in SHARDS.items():
         time_papers(name, data / "corpus" / shard)

@@ -1,1 +1,0 @@
-"""The other systems that our models are measured against."""

@@ -60,7 +60,7 @@ def test_dmdd(mentions, tiny_encoder, tmp_path, monkeypatch):
     for name in ("_BILSTM_STEPS", "_STEPS", "_LONG_STEPS"):
         monkeypatch.setattr(dmdd, name, 2)
     rows = run("dmdd", tmp_path, encoder=[tiny_encoder], colbert=tiny_encoder)
-    systems = {"BiLSTM", "tiny, sections", "tiny, windows", "Weak, then 10 human", "Weak, then 24 human", "ColBERTv2"}
+    systems = {"BiLSTM", "tiny, sections", "tiny, windows", "Weak, then 10 human", "ColBERTv2"}
     assert systems <= {system for system, _ in rows}
     assert float(rows["Weak labels", "Precision"]["value"]) == 1
     assert 0 < float(rows["BM25", "At 1"]["value"]) == float(rows["Weak labels", "Recall"]["value"]) < 1

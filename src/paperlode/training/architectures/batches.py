@@ -14,6 +14,7 @@ from paperlode.training.settings import ModelSettings
 IGNORED = -100  # the target of padding, as torch's losses expect it
 _BATCH_SIZE = 16
 _BATCHES_SORTED_TOGETHER = 20
+_EPOCHS_WITHOUT_DROPOUT = 2  # too few to learn the examples by heart, and dropout is slow on a CPU
 
 
 def padded(rows: Sequence[Sequence[int]], filler: int) -> torch.Tensor:
@@ -34,6 +35,10 @@ def minimise(
     per_epoch = math.ceil(len(lengths) / size)
     steps = settings.steps or per_epoch * (settings.epochs or epochs)
     schedule = Schedule(steps, settings.learning_rate or learning_rate, warm_up=0.1, seed=settings.seed)
+    if steps <= _EPOCHS_WITHOUT_DROPOUT * per_epoch:
+        for layer in model.modules():
+            if isinstance(layer, nn.Dropout):
+                layer.p = 0
 
     @functools.lru_cache(1)
     def batches(epoch: int) -> list[list[int]]:

@@ -58,6 +58,7 @@ def fit(sequences: Sequence[TaggedWords], out: Path, settings: ModelSettings) ->
     longest = min(tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", length))
     if length > longest:
         raise UsageError(f"{name} reads at most {longest} word pieces: give --max-length {longest}.")
+    model.get_input_embeddings().sparse = True  # a step then updates only the pieces that it saw
     windows = cut_windows(tokenizer, [sequence.words for sequence in sequences], length)
 
     def loss_of(batch: list[int]) -> torch.Tensor:

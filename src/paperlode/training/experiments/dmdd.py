@@ -38,9 +38,10 @@ _PUBLISHED_WEAK = {"Precision": 0.912, "Recall": 0.681, "F1": 0.779}
 _PUBLISHED_ADAPTED = {1000: {"Positive": 0.9}}
 _HUMAN_SIZES = (10, 100, 200, 500, 1000, 2000)
 _SMALL_WEAK_SIZES, _WEAK_SIZES = (300, 1000), (1000, 10_000, 100_000)
-_BILSTM_STEPS, _STEPS, _LONG_STEPS, _LONG_BATCH = 600, 220, 120, 3
+_BILSTM_STEPS, _STEPS, _LONG_STEPS, _LONG_BATCH = 500, 200, 80, 3
 _LONG: tuple[Unit, ...] = ("section", "window")
-_ADAPTING_STEPS = (10, 60)  # the fewest and the most, at the small scale
+_ADAPTING_STEPS = (10, 50)  # the fewest and the most, at the small scale
+_SMALL_PAPERS = 10
 _LONG_SENTENCE, _LONG_INPUT = 40, 4096  # words, and word pieces
 
 
@@ -86,7 +87,9 @@ class Detection:
             yield from figures(part, short_name(name), self._of_weak_encoder(name, self._tests))
 
     def input_sizes(self) -> Iterator[Figure]:
-        study, part, tests = self._study, "Input sizes: F1", {"Whole papers": self._papers}
+        study, part = self._study, "Input sizes: F1"
+        papers = list(dict.fromkeys(row.doc for row in self._papers))[: study.scaled(_SMALL_PAPERS, None)]
+        tests = {f"{len(papers)} whole papers": [row for row in self._papers if row.doc in papers]}
         inputs: list[tuple[str, Unit, int | None]] = [(name, unit, None) for name in study.encoders for unit in _LONG]
         inputs += [(name, "section", _LONG_INPUT)] if (name := study.settings.long_encoder) else []
         for name in study.encoders:
@@ -103,7 +106,7 @@ class Detection:
         yield from figures(part, "Weak", {name: weak[name] for name in tests})
         system = f"{len(self._other_corpus):,} human, from another corpus"
         yield from self._measured(part, system, self._other_corpus, self._encoder, tests)
-        for size in sorted({min(size, len(self._same_corpus)) for size in _HUMAN_SIZES}):
+        for size in (size for size in _HUMAN_SIZES if size <= len(self._same_corpus)):
             system = f"Weak, then {size:,} human"
             results = self._study.repeated(system, partial(self._adapted, size, tests))
             yield from figures(part, system, results, _PUBLISHED_ADAPTED.get(size, {}))
@@ -112,7 +115,7 @@ class Detection:
         part, tests = "Weakly labelled sentences: F1", {"80% positive": self._tests["80% positive"]}
         for size in self._study.scaled(_SMALL_WEAK_SIZES, _WEAK_SIZES):
             if size < len(self._weak):
-                settings = self._study.encoder(self._study.encoders[0], min(size // 4, _STEPS))
+                settings = self._study.encoder(self._study.encoders[0], min(size // 8, _STEPS))
                 yield from self._measured(part, f"{size:,}", random.Random(0).sample(self._weak, size), settings, tests)
         whole = self._of_weak_encoder(self._study.encoders[0], self._tests)
         yield from figures(part, f"{len(self._weak):,}", {name: whole[name] for name in tests})

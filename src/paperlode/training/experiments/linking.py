@@ -17,7 +17,7 @@ from paperlode.training.span_files import Example
 RANKS = (1, 3, 5, 10, 50)
 Rank = Callable[[str], list[Entity]]  # from a name to the likeliest entities, best first
 _COLBERT = "colbert-ir/colbertv2.0"
-_SMALL_CATALOG, _SMALL_PASSAGE, _PASSAGE = 2000, 48, 180  # entities, and word pieces of each
+_SMALL_CATALOG, _SMALL_PASSAGE, _PASSAGE = 1000, 40, 180  # entities, and word pieces of each
 
 
 def run(study: Study, catalog: Sequence[Entity]) -> Iterator[Figure]:

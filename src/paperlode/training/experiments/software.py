@@ -11,7 +11,7 @@ from paperlode.training.settings import ModelSettings
 from paperlode.training.splits import folds
 
 TITLE = "Software names (Jiang and others, 2021)"
-_BILSTM_STEPS, _ENCODER_STEPS = 500, 220
+_BILSTM_STEPS, _ENCODER_STEPS = 400, 180
 _PUBLISHED = {
     "crf": {"Precision": 0.9003, "Recall": 0.6706, "F1": 0.7684},
     "bilstm-crf": {"Recall": 0.7584, "F1": 0.7867},

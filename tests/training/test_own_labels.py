@@ -15,6 +15,8 @@ from paperlode.training.settings import TrainSettings
 from paperlode.training.span_files import Example, LabelledSpan, write_examples
 from paperlode.training.splits import folds, hold_back
 
+from runs import record, run, table, write_shard
+
 ORDINARY = "Dahl, K. and Berg, P. (1998). Salt roads of the north. Journal of Trade History, 12(3), 45-67."
 
 
@@ -62,6 +64,27 @@ def test_the_reference_parser_learns_a_style_and_keeps_the_others(tmp_path, cli)
     old, new = map(json.loads, parsed.stdout.splitlines())
     assert (old["title"], old["year"], old["pages"]) == ("Salt roads of the north", 1998, "45-67")
     assert new["journal"] in ("nordica", "baltica", "hansa")
+
+    shard = write_shard(tmp_path / "part.gz", [1])
+    run(shard, tmp_path / "lake", only="references", models=[f"references={outcome.location}"])
+    assert table(tmp_path / "lake", "bibliography")["title"].to_list() == ["An invented study of things"]
+
+
+def test_the_tagger_learns_names_and_a_run_uses_it(tmp_path):
+    left, right = " The counts were then put into ", " and the plots were drawn."
+    names = [f"{first}{last}" for first in ("blen", "tor", "vask", "gru", "plim") for last in ("dop", "vik", "nar")]
+    rows = [labelled(left, (name, "software"), right) for name in names]
+    write_labels(tmp_path / "labels", rows, "brat")
+    outcome = train(settings(tmp_path, "software"))
+    assert outcome.before["names"].micro.f1 < outcome.after["names"].micro.f1
+    assert evaluate("software", tmp_path / "labels", Path(outcome.location))["names"].micro.f1 > 0.8
+    assert {file.suffix for file in Path(outcome.location).iterdir()} == {".json", ".onnx", ".npy", ".npz"}
+
+    shard, lake = write_shard(tmp_path / "part.gz", [record(1, f"{left}blendop{right}")]), tmp_path / "lake"
+    run(shard, lake, only="software")
+    assert table(lake, "software_mentions")["mention"].to_list() == ["SPSS"]
+    run(shard, lake, only="software", models=[f"software={outcome.location}"])
+    assert table(lake, "software_mentions")["mention"].to_list() == ["SPSS", "blendop"]
 
 
 def test_the_command_prints_before_and_after(tmp_path, cli):

@@ -52,7 +52,7 @@ def ended_run(api, out):
 
 def test_every_parameter_is_typed_and_described(served):
     deployments = {each["name"]: each for each in post(served, "deployments/filter")}
-    assert {"weekly", "backfill", "report", "corpus-dmdd", "corpus-giant"} <= deployments.keys()
+    assert {"weekly", "backfill", "report", "train", "corpus-dmdd", "corpus-giant"} <= deployments.keys()
     for deployment in deployments.values():
         for name, parameter in deployment["parameter_openapi_schema"]["properties"].items():
             assert parameter["description"], name

@@ -1,9 +1,9 @@
 """What `paperlode evaluate` works out: scores, cross-validation, errors and agreement."""
 
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import msgspec
 
@@ -92,7 +92,7 @@ def _measures(settings: EvaluateSettings) -> dict[str, Any]:
     return {}
 
 
-def _error_file(settings: EvaluateSettings) -> Any:
+def _error_file(settings: EvaluateSettings) -> AbstractContextManager[BinaryIO | None]:
     if not settings.errors:
         return nullcontext()
     from paperlode.answers.output import output_file

@@ -83,7 +83,8 @@ class SpanTask(ABC):
             logger.warning("Faulty spans: %d. Their texts are left out.", len(faults))
         if not any(row.spans for row in rows):
             raise UsageError(f"{path} has no span to learn {self.name} from.")
-        return _relabelled([row for row in rows if row.text.strip()], names)
+        rows, ours = _relabelled(rows, names), set(names.values())
+        return [row for row in rows if row.text.strip() and (row.labels is None or ours.intersection(row.labels))]
 
     def documents(self, rows: Sequence[Example]) -> list[Hashable]:
         """A file that is all one document can only be split by text."""

@@ -123,7 +123,8 @@ def _value_features(pair: Pair, outline: str) -> list[str]:
     if pair.attribute == "version":
         form = "year" if _YEAR.fullmatch(pair.value) else "dotted" if "." in pair.value else "plain"
         form += " doubtful" * pair.may_be_superscript
-        return [f"shape={re.sub('[0-9]', '0', pair.value)}", form, f"{form} {outline}", f"{form} host={pair.is_host}"]
+        shape = f"shape={re.sub('[0-9]', '0', pair.value)} adjacent={not outline} doubtful={pair.may_be_superscript}"
+        return [shape, form, f"{form} {outline}", f"{form} host={pair.is_host}"]
     words = _TOKEN.findall(pair.value.lower())
     return [f"length={min(len(words), 4)}", *(f"value={word}" for word in words)]
 

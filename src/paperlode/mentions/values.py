@@ -26,8 +26,8 @@ _PUBLISHER = re.compile(
 )
 _IS_COMPANY = re.compile(rf"(?: Software)?,? (?:{_COMPANY_FORM}|Corporation|Institute|Foundation|Core|Development)")
 _MAY_HOLD_ADDRESS = re.compile(r"//|/ /|www|\.(?:com|org|io|co) ?/")
-_BRACKET_OR_AUTHOR = re.compile(r"[\[(A-Z]")
-_TELLING_CITATIONS = 3
+_BRACKET_OR_AUTHOR = re.compile(r"[\[\]()A-Z]")
+_TELLING_CITATIONS = 12
 _CITATION_AFTER_STOP = 2  # "...in Stata. [16]"
 
 
@@ -63,8 +63,8 @@ def _versions_and_publishers(
 ) -> list[Value]:
     """They lie outside names, citations and addresses, though a company may be called like its program."""
     text, (start, end) = document.text, sentence
-    markers = "".join(text[each.start : each.end] for each in document.paper.citations[:_TELLING_CITATIONS])
-    cites_bare = bool(markers) and not _BRACKET_OR_AUTHOR.search(markers)
+    markers = document.paper.citations[:_TELLING_CITATIONS]
+    cites_bare = 3 * sum(bool(_BRACKET_OR_AUTHOR.search(text, each.start, each.end)) for each in markers) < len(markers)
     characters = list(text[start:end])
     hidden = [name for name in names if not _IS_COMPANY.match(text, name[1])] + [value[:2] for value in taken]
     for first, last in hidden:

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from paperlode.mentions.values import Offsets
-from paperlode.paper import Citation, Span
+from paperlode.paper import Citation
 from paperlode.text.document import Document
 from paperlode.training.mentions.corpora import join_rows
 from paperlode.training.span_files import Example, LabelledSpan
@@ -26,29 +26,22 @@ class GoldName(NamedTuple):
 
 
 class GoldPaper(NamedTuple):
-    document: Document  # a citation's `ref_id` is its offset
+    document: Document  # its citations are the numbers in square brackets, each with its offset as `ref_id`
     names: list[GoldName]  # in order, and not overlapping
 
 
 def gold_papers(examples: Iterable[Example]) -> Iterator[GoldPaper]:
     for _, group in groupby(enumerate(examples), lambda row: row[0] if row[1].doc is None else str(row[1].doc)):
         rows = [example for _, example in group]
-        joined = next(join_rows(rows))
-        paper = joined.paper
-        paper.citations = _citations(paper.text, joined.spans)
+        paper = next(join_rows(rows)).paper
+        markers = _NUMERIC_CITATION.finditer(paper.text)
+        paper.citations = [Citation(*marker.span(), str(marker.start())) for marker in markers]
         names: list[GoldName] = []
         for row, block in zip(rows, paper.blocks, strict=True):
             for name in sorted(_names(row, block.start), key=lambda name: name[:2]):
                 if not names or names[-1].end <= name.start:
                     names.append(name)
         yield GoldPaper(Document(paper), names)
-
-
-def _citations(text: str, spans: list[Span]) -> list[Citation]:
-    """Numbers in square brackets, and every second labelled superscript, since real sources miss some too."""
-    superscripts = [(start, end) for start, end, label in spans if label == "citation" and text[start].isdigit()]
-    markers = [marker.span() for marker in _NUMERIC_CITATION.finditer(text)] + superscripts[::2]
-    return [Citation(start, end, str(start)) for start, end in sorted(markers)]
 
 
 def _names(row: Example, shift: int) -> Iterator[GoldName]:

@@ -23,6 +23,7 @@ _LINKED_ATTRIBUTES = {  # the attributes whose owner each corpus gives
     "softcite": {"version", "publisher", "url"},
     "sofair": {"version", "publisher", "url"},
 }
+_SUPERSCRIPT = re.compile(r"[a-z] \d{1,2}(?:,\d{1,2})* [.,] ")
 _WEIGHT_OF_RARE_ROLE = 3.0
 _WEIGHT_OF_WRITTEN_SENTENCE = 3.0
 
@@ -74,12 +75,17 @@ def _unlabelled_texts(data: Path) -> Iterator[str]:
 
 
 def _labelled_pairs(paper: GoldPaper) -> Iterator[tuple[attachment.Pair, bool]]:
+    has_superscripts = bool(_SUPERSCRIPT.search(paper.document.text))  # the corpora do not mark them all
     names: dict[tuple[int, int], GoldName] = {(name.start, name.end): name for name in paper.names}
     for sentence in group_by_sentence(paper.document, list(names)):
         values = sentence_values(paper.document, sentence.offsets, sentence.names, "software")
         for index, value, pair in attachment.pairs(paper.document.text, sentence.names, values):
             own = [span for attribute, span in names[sentence.names[index]].attributes if attribute == value.attribute]
-            yield pair, any(start < value.end and value.start < end for start, end in own)
+            doubtful = has_superscripts and pair.value.isdigit()
+            yield (
+                pair._replace(may_be_superscript=doubtful),
+                any(start < value.end and value.start < end for start, end in own),
+            )
 
 
 def _labelled_roles(paper: GoldPaper) -> Iterator[tuple[list[str], str]]:

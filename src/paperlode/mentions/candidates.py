@@ -51,6 +51,9 @@ class EntityIndex:
         self.positions = {entity.id: position for position, entity in enumerate(entities)}
         self._by_key = _group((name_key(name), entity) for entity in entities for name in entity.names)
 
+    def lists(self, name: str) -> bool:
+        return name_key(name) in self._by_key
+
     def exact(self, name: str) -> list[Entity]:
         """The entities that have the name, or else the name without its version, maker and generic words."""
         keys = lookup_keys(name, self.kind)
@@ -117,8 +120,11 @@ def _group(pairs: Iterable[tuple[str, Entity]]) -> dict[str, list[Entity]]:
 
 
 def _best_claims(entities: list[Entity], key: str) -> list[Entity]:
-    """An entry that is called so beats one that only lists it as a variant."""
-    return [entity for entity in entities if key in map(name_key, entity.base_names)] or entities
+    """An entry called so beats one that lists it as a variant, but no built-in entry beats a user's."""
+    called = [entity for entity in entities if key in map(name_key, entity.base_names)]
+    if all(entity.built_in for entity in called):
+        called = [entity for entity in entities if not entity.built_in] + called
+    return called or entities
 
 
 def _unit_trigrams(name: str) -> dict[str, float]:

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from paperlode.catalogs.catalog import load_catalog
@@ -63,6 +63,13 @@ class Linker:
             places.setdefault(key, []).append((start, end))
         definitions = self._definitions(document.text, names)
         found = {key: self._identify(spellings[key], places[key], document, definitions) for key in places}
+        settled = self._follow_fuller_names(found, spellings, definitions)
+        return [settled[key] for key in keys]
+
+    def _follow_fuller_names(
+        self, found: dict[str, Identity], spellings: dict[str, str], definitions: Container[str]
+    ) -> dict[str, Identity]:
+        """A shortened name takes the identity of the paper's one fuller name. An id keeps its first name."""
         listed = list({each.id: each.entity for each in found.values() if each.entity}.values())[:_MOST_ENTITIES]
         dated = {identity.id for key, identity in found.items() if any(map(str.isdigit, key))}
         first_of_id: dict[str, Identity] = {}
@@ -74,11 +81,11 @@ class Linker:
                 fuller = [] if name_key(core) in definitions else _with_longer_name(core, listed)
             settled = Identity.of(fuller[0]) if len(fuller) == 1 else identity
             found[key] = first_of_id.setdefault(settled.id, settled)
-        return [found[key] for key in keys]
+        return found
 
     def _spelling(self, text: str, start: int, end: int) -> str:
-        """With a digit that is stuck to it, since DESeq and DESeq2 are two programs."""
-        stuck = text[end : end + 1].isdigit() and self._kind == "software"
+        """With a stuck digit where that makes a listed name, since DESeq and DESeq2 are two programs."""
+        stuck = self._kind == "software" and text[end : end + 1].isdigit() and self.index.lists(text[start : end + 1])
         return _LINE_BREAK.sub("", " ".join(text[start : min(end + stuck, start + _LONGEST_NAME)].split()))
 
     def _definitions(self, text: str, names: Sequence[Offsets]) -> dict[str, tuple[str, str]]:

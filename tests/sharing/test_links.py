@@ -26,6 +26,9 @@ from paperlode.sharing.accessions import PAPER_RANGE_LIMIT
         ("The gene (GenBank: NM_001234.2) was cloned.", "refseq NM_001234"),
         ("Fungi grew in PDB at room temperature, and the satellite is in GEO.", ""),
         ("The map is in the EMDB under accession number 4321.", "emdb EMD-4321"),
+        ("See the EMDB, entries EMD2556 and 2557.", "emdb EMD-2556, emdb EMD-2557"),
+        ("The drug EMD 72000 was tried.", ""),
+        ("The coordinates were deposited with ID codes 4XYZ and 4XZ0.", "pdb 4XYZ, pdb 4XZ0"),
         ("We used the Stanford Microarray Database.", "smd None"),
         ("See https://doi. org/10.5281/ zenodo.7654321.3 We", "zenodo 10.5281/zenodo.7654321"),
         ("See https://zenodo.org/records/7654321 (doi:10.5281/zenodo.7654321).", "zenodo 10.5281/zenodo.7654321"),
@@ -72,6 +75,9 @@ def test_created_and_reused_side_by_side(roles, joint):
     [
         ("Protein Data Bank accession codes are 4MEY and 4MEX.", "created"),
         ("The coordinates have been deposited in the Protein Data Bank. The code is 4MEY.", "created"),
+        ("The structure determined in this study (PDB 4MEY).", "created"),
+        ("The model was deposited in the PDB (4MEY) and used for docking.", "created"),
+        ("The model was deposited in the PDB (4MEY) by Lee et al. in 2013.", "reused"),
         ("The search model was PDB 4MEY (Lee et al., 2013).", "reused"),
     ],
 )
@@ -114,3 +120,18 @@ def test_dois_only_in_the_bibliography(roles):
 def test_the_five_cues(run, text, cues):
     (link,) = run(text)["data_links"]
     assert [name[4:] for name, fires in link.items() if name.startswith("cue_") and fires] == cues.split()
+
+
+@pytest.mark.parametrize(
+    ("sentence", "role"),
+    [
+        ("Our sequences were deposited in GenBank (Table 1).", "created"),
+        ("Sequences were downloaded from GenBank (Table 1).", "reused"),
+    ],
+)
+def test_a_table_gives_the_accessions_that_the_text_leaves_out(roles, sentence, role):
+    text = f"{sentence}\nSpecies GenBank\nmoth KX123456\nwasp MK654321"
+    found = roles(
+        Paper("1", text, [Block(0, len(sentence), "paragraph"), Block(len(sentence) + 1, len(text), "table")])
+    )
+    assert found == {("genbank", "KX123456"): role, ("genbank", "MK654321"): role}

@@ -26,6 +26,8 @@ from paperlode.text.urls import LENGTH_LIMIT, find_addresses
         ("at https://example.org/tool.Competing interestsNone", ["https://example.org/tool"]),
         ("at https://example.org/a.htmlMany thanks", ["https://example.org/a.html"]),
         ("at https://github.com/ann/DeepTool for all", ["https://github.com/ann/DeepTool"]),
+        ("at http://example.org/x.php[63].", ["http://example.org/x.php"]),
+        ("http://example.org/ner/Although it is", ["http://example.org/ner/"]),
         ("write to ann@www.example.org or http:// alone", []),
     ],
 )

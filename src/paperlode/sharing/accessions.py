@@ -16,8 +16,8 @@ _STUCK_WORD = r"[A-Z][a-z]{2}|(?:We|In|A|[A-Z]{5,}[A-Za-z]*)\b"
 _ENDS = rf"(?=\d{{0,2}}(?![A-Za-z0-9])|{_STUCK_WORD})"  # a footnote's number or the next heading may follow
 _RANGE = re.compile(r"(?:\.\d)?(?:(?: ?(?:-{1,2}|—|~) ?| to | through )([A-Za-z][A-Za-z_-]{0,7})|-)(\d{1,11})(?!\w)")
 _LABEL = r"(?i:accessions?|acc|codes?|ids?|entry|entries|numbers?|nos?|identifiers?|files?|deposition|submission|study)"
-_AFTER_ANCHOR = re.compile(rf"(?:[\s:;,.=#()\[\]'\"‘’“”_-]|{_LABEL}|(?i:is|are|of|as|under|with|the|database))*")
-_ENDS_WITH_LABEL = re.compile(rf"\b{_LABEL}(?:\(s\))?(?: is| are| of)?[\s:.=#(]{{0,4}}$")
+_AFTER_ANCHOR = re.compile(rf"(?:[\s:;,.=#()\[\]'\"‘’“”_-]|{_LABEL}|(?i:is|are|of|as|and|under|with|the|database))*")
+_ENDS_WITH_LABEL = re.compile(rf"\b(?:{_LABEL}|under)(?:\(s\))?(?: is| are| of)?[\s:.=#(]{{0,4}}$")
 _LIST_GAP = re.compile(r"(?:\.\d|[_:.][A-Z]\b)?(?: ?\([^()]{0,60}\)| for [^,;.]{1,40})?[\s,;/&]*(?:(?:and|or) )?")
 _NOT_AN_ENTRY = re.compile(
     r"\b(?:cat(?:alog(?:ue)?)?|grants?|awards?|contract|project|clone|lot|strain|isolate|product|order|protocol|rrid"
@@ -50,6 +50,8 @@ def evident_accessions(text: str, start: int, end: int, repository: Repository) 
         spelling = next((each for each in spellings if re.fullmatch(repository.accession, each)), match[0])
         closed_up = spelling.replace(" ", "")
         accession = closed_up if re.fullmatch(repository.accession, closed_up) else spelling
+        if repository.id_spelling and (numbered := _NUMBERED.fullmatch(accession)):
+            accession = repository.spell(numbered[2])
         hit = _with_range_end(text, Hit(*match.span(), repository, accession, "accession"), end)
         if hit.start >= position:
             position = hit.end
@@ -64,7 +66,7 @@ def ambiguous_accessions(text: str, start: int, end: int, repository: Repository
         token, before = match[0], text[max(match.start() - 30, 0) : match.start()]
         if match.start() < (listed or 0) or _NOT_AN_ENTRY.search(before):
             continue
-        labelled = match.start() in introduced or (context.named and bool(_ENDS_WITH_LABEL.search(before)))
+        labelled = match.start() in introduced or bool(_ENDS_WITH_LABEL.search(before))
         in_list = bool(listed and match.start() - listed < 80 and _LIST_GAP.fullmatch(text, listed, match.start()))
         if _is_entry(text, match, context, labelled, in_list):
             accession = repository.spell(token) if token.isdigit() else _usual_case(token, repository)

@@ -6,27 +6,19 @@ from collections.abc import Iterator
 from itertools import islice, pairwise, zip_longest
 from typing import NamedTuple
 
+from paperlode.sharing.deposits import REACH, deposits_in_paper, is_plain_deposit
 from paperlode.sharing.passages import LENGTH_LIMIT, Hit, Passage
 from paperlode.sharing.reading import Reading
 from paperlode.sharing.repositories import Repository
-from paperlode.sharing.wording import CONCEPTS, VERBS, Wording, read_words
+from paperlode.sharing.wording import CONCEPTS, MARKS, VERBS, Wording, concepts_of, read_words
 
 LEFT, RIGHT = 30, 14  # words on each side that count
 FEW_RECORDS = 4  # a bibliography that cites more is mostly citing the data of others
 LIST_GAP = 8  # characters between the accessions of one list
-DEPOSIT_REACH = 120  # but a deposit verb governs a long list
 LIST_READ = 40
 NEIGHBOURS = 10
 _NUMBERED = re.compile(r"(\D+)(\d{3,11})")
 PLAIN_DEPOSIT = "plain deposit"
-_DEPOSITED = re.compile(
-    r"""(?: (?<!that\ )(?<!which\ )(?<!who\ ) \b(?:was|were|is|are|ha(?:s|ve)\ (?:\w+\ )?been)\ (?:\w+ly\ |also\ )?
-          | \bwe\ (?:have\ )? | \b(?:was|were)\ (?:\S+\ ){1,20}?and\ (?:then\ )? )
-    (?: deposited|archived|lodged|(?:submitted|uploaded)(?!.*\ (?:blast|search|against|server)) )
-    (?!.*\ (?:downloaded|retrieved|used|compared|aligned|previously|earlier|by\ \w+\ et_al))""",
-    re.VERBOSE,
-)
-_MARKS = frozenset(("<record>", "<repository>", "<controlled>"))
 _REFINEMENT = re.compile(r"[Ss]pace ?group|Ramachandran|R\.?m\.?s\.?d?\.? deviations|R[ -]?free")  # of a new structure
 _DATA_TITLE = re.compile(r"data (?:from|for)\b|replication data|supplement", re.I)
 
@@ -41,7 +33,7 @@ class Evidence(NamedTuple):
 def gather_evidence(reading: Reading) -> list[Evidence]:
     """In text order. A name beside one of its repository's accessions only says where that accession is."""
     with_hits = [passage for passage in reading.passages if passage.hits]
-    deposits = _deposits_in_paper(reading, with_hits)
+    deposits = deposits_in_paper(reading, with_hits)
     evidence: list[Evidence] = []
     for passage, following in zip_longest(with_hits, with_hits[1:]):
         numbered = {hit.repository for hit in passage.hits if hit.accession}
@@ -51,7 +43,7 @@ def gather_evidence(reading: Reading) -> list[Evidence]:
         labels = {name for name, hit in pairwise(passage.hits) if hit.accession and hit.start - name.end <= LIST_GAP}
         names = {hit for hit in passage.hits if hit.repository not in numbered} - labels
         for hits in _lists([hit for hit in passage.hits if hit.accession or hit in names]):
-            found = _weigh(reading, passage, hits, deposits.get(hits[0].repository, ""))
+            found = _weigh(reading, passage, hits, deposits.get(hits[0].repository))
             last = evidence[-1].passage if evidence else None
             if last and passage.before == (last.start, last.end) and passage.kind != "table" and _is_bare(found.clause):
                 found = found._replace(features=evidence[-1].features)  # "Samples: A, B, C." goes on from before
@@ -61,7 +53,7 @@ def gather_evidence(reading: Reading) -> list[Evidence]:
 
 def _is_bare(clause: Wording) -> bool:
     """Whether it is only a label and accessions."""
-    others = (word for word in clause.words if word not in _MARKS and word not in (".", ";", "and"))
+    others = (word for word in clause.words if word not in MARKS and word not in (".", ";", "and"))
     return len(list(islice(others, 4))) <= 3 and not {*VERBS, "PRIOR"}.intersection(clause.concepts)
 
 
@@ -81,20 +73,7 @@ def _lists(hits: list[Hit]) -> Iterator[list[Hit]]:
         yield run
 
 
-def _deposits_in_paper(reading: Reading, passages: list[Passage]) -> dict[Repository, str]:
-    """For each repository that a sentence deposits in: whether an accession came with that."""
-    deposits: dict[Repository, str] = {}
-    for passage in passages:
-        if passage.kind not in ("table", "reference") and {"deposited", "submitted"} & {
-            *reading.wording(passage).words
-        }:
-            for hit in passage.hits:
-                if hit.accession or hit.repository not in deposits:
-                    deposits[hit.repository] = "numbered" if hit.accession else "unnumbered"
-    return deposits
-
-
-def _weigh(reading: Reading, passage: Passage, hits: list[Hit], deposit: str) -> Evidence:
+def _weigh(reading: Reading, passage: Passage, hits: list[Hit], deposited: set[str] | None) -> Evidence:
     first, clauses = hits[0], reading.clauses(passage)
     clause = clauses[bisect_right([each.offsets[0] for each in clauses[1:]], first.start)]
     form = "name" if first.accession is None else "record"
@@ -105,25 +84,21 @@ def _weigh(reading: Reading, passage: Passage, hits: list[Hit], deposit: str) ->
         features |= _reference_features(reading, passage)
     elif first.accession and _is_among_refinement_statistics(reading, passage, clause):
         features = {"among refinement statistics"}
-    elif _reports_deposit(left + right[:3]) or _lists_deposit(reading, passage, clause):
-        features |= {PLAIN_DEPOSIT, f"{PLAIN_DEPOSIT} by {form}", "DEPOSIT", *_concepts(left[-LEFT:])}
+    elif is_plain_deposit(reading, passage, first, (left, right), deposited):
+        features |= {PLAIN_DEPOSIT, f"{PLAIN_DEPOSIT} by {form}", "DEPOSIT", *concepts_of(left[-LEFT:])}
     else:
         features |= _clause_features(left[-LEFT:], right, form, first.repository) | _numbering_features(passage, first)
         features |= _surrounding_features(reading, passage, form, features)
         if first.accession and _is_bare(clause):
             features.add(f"bare list in {place}")
-        if deposit and "DEPOSIT" not in features:
-            features.add(f"deposit elsewhere, {deposit}, {form} in {place}")
+        if deposited is not None and "DEPOSIT" not in features:
+            features.add(f"deposit elsewhere, {'numbered' if deposited else 'unnumbered'}, {form} in {place}")
     return Evidence(hits, passage, clause, features)
 
 
 def _words_around(clause: Wording, hits: list[Hit]) -> tuple[list[str], list[str]]:
     first, last = bisect_left(clause.offsets, hits[0].start), bisect_right(clause.offsets, hits[-1].start)
-    return clause.words[max(first - DEPOSIT_REACH, 0) : first], clause.words[last : last + RIGHT]
-
-
-def _concepts(words: list[str]) -> list[str]:
-    return [CONCEPTS[word] for word in words if word in CONCEPTS and word not in _MARKS]
+    return clause.words[max(first - REACH, 0) : first], clause.words[last : last + RIGHT]
 
 
 def _is_among_refinement_statistics(reading: Reading, passage: Passage, clause: Wording) -> bool:
@@ -133,23 +108,8 @@ def _is_among_refinement_statistics(reading: Reading, passage: Passage, clause: 
     return bool(_REFINEMENT.search(reading.text, max(passage.start - reach, 0), passage.end + reach))
 
 
-def _reports_deposit(words: list[str]) -> bool:
-    """Whether the words say "were deposited in", with no sign that others did so or that it was earlier."""
-    said = " ".join(words[-DEPOSIT_REACH:])
-    deposit = _DEPOSITED.search(said)
-    return deposit is not None and not {"PRIOR", "NOT"}.intersection(_concepts(said[: deposit.end()].split()))
-
-
-def _lists_deposit(reading: Reading, passage: Passage, clause: Wording) -> bool:
-    """Whether the clause only gives the accessions of a deposit that the sentence before reported without them."""
-    if passage.kind == "table" or {*VERBS, "PRIOR"}.intersection(clause.concepts):
-        return False
-    before = reading.wording_before(passage).words
-    return "<repository>" in before and "<record>" not in before and _reports_deposit(before)
-
-
 def _clause_features(left: list[str], right: list[str], form: str, repository: Repository) -> set[str]:
-    before, after = _concepts(left), _concepts(right)
+    before, after = concepts_of(left), concepts_of(right)
     verb = next((each for each in [*reversed(before), *after] if each in VERBS), "no verb")
     features = {*left, *right, *before, *after, f"verb {verb}", f"{form} with {verb}"}
     if not {"OBTAIN", "USE", "PRIOR", "NOT"}.intersection([*before, *after[:2]]):
@@ -159,7 +119,7 @@ def _clause_features(left: list[str], right: list[str], form: str, repository: R
     features.update(map(" ".join, pairwise([*left[-14:], "<here>", *right[:4]])))
     features.update(f"{concept} with {verb}" for concept in {*before, *after})
     features.update(map(">".join, pairwise([*before, "<here>", *after[:2]])))
-    return features - _MARKS
+    return features - MARKS
 
 
 def _surrounding_features(reading: Reading, passage: Passage, form: str, said: set[str]) -> set[str]:
@@ -214,6 +174,6 @@ def gather_citing_evidence(reading: Reading, found: list[Evidence]) -> Iterator[
         cited = by_id.get(citation.ref_id or "")
         if cited and (passage := reading.passage_at(citation.start)) and passage.kind != "table":
             hits = [hit._replace(start=citation.start, end=citation.end) for hit in cited.hits]
-            evidence = _weigh(reading, passage, hits, "")
+            evidence = _weigh(reading, passage, hits, None)
             if {"AVAILABLE", "DEPOSIT"} & evidence.features and "DATA" in evidence.features:
                 yield evidence

@@ -87,6 +87,9 @@ class Finder:
             if hit.accession is None:
                 ends.setdefault(hit.repository, []).append(hit.end)
         named = dict.fromkeys(ends, True)
+        for hit in passage.hits:
+            if hit.accession and hit.repository in named:
+                ends[hit.repository].append(hit.end)  # "EMD-1234 and 1235"
         for end, signal in passage.signals:
             if signal.kind == "context" and signal.repository:
                 ends.setdefault(signal.repository, []).append(end)

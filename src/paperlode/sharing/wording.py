@@ -25,7 +25,7 @@ _LEXICON = {
     "template replacement docked superimposed superposed blast against reference reanalyzed reanalysed adapted",
     "PRIOR": "previously published existing previous prior earlier known others external third secondary originally "
     "their his her et_al <citation>",
-    "AVAILABLE": "available accessible accessed found access downloadable download availability avail viewed",
+    "AVAILABLE": "available accessible accessed found access downloadable download availability avail viewed can_be_had",
     "OPEN": "publicly publically freely openly public open free online",
     "REQUEST": "request requests requested requesting contact contacting inquiries enquiries asking demand email",
     "AUTHOR": "author authors corresponding correspondence investigator investigators <email>",
@@ -44,10 +44,12 @@ _LEXICON = {
 }
 CONCEPTS = {word: concept for concept, words in _LEXICON.items() for word in words.split()}
 CONCEPTS |= {mark: mark[1:-1].upper() for mark in ("<url>", "<code_host>", "<repository>", "<record>", "<controlled>")}
+MARKS = frozenset(("<record>", "<repository>", "<controlled>"))  # what stands in place of a hit
 VERBS = frozenset(("DEPOSIT", "OBTAIN", "AVAILABLE", "USE"))
 
 _WORD = re.compile(
     r"""(?P<this_study>(?:this|(?:the\ )?(?:present|current))\ (?:study|work|research|publication|report|project)\b)
+    |(?P<can_be_had>(?:can|may)\ (?:also\ )?be\ (?:freely\ )?(?:downloaded|obtained|retrieved))
     |(?P<et_al>et\ al\b)
     |(?P<upon_publication>(?:(?:up)?on|after|following)\ (?:\w+\ )?(?:publication|acceptance))
     |(?P<data_analysis>data\ (?:analys[ie]s|(?:pre)?processing|cleaning|collection|exclusions?)\b)
@@ -90,6 +92,11 @@ class Wording(NamedTuple):
             elif CONCEPTS.get(word) in ("DEPOSIT", "OBTAIN", "AVAILABLE"):
                 has_verb, opener = True, 0
         return [self.part(start, end) for start, end in pairwise([*cuts, len(self.words)])]
+
+
+def concepts_of(words: Sequence[str]) -> list[str]:
+    """Those of the words themselves, without the hits among them."""
+    return [CONCEPTS[word] for word in words if word in CONCEPTS and word not in MARKS]
 
 
 def joined(parts: Sequence[Wording]) -> Wording:

@@ -31,7 +31,7 @@ def _fit(bags: Sequence[Bag], c: float) -> LinearClassifier:
 
 
 def _is_unsupported(model: LinearClassifier, example: set[str], bag: Bag) -> bool:
-    """A publisher may list a deposit that the text does not report, and the best of its sentences is then no example."""
+    """A publisher may list a deposit that the text does not report, and then none of its sentences is an example."""
     return bag.label == "created" and len(bag.examples) > 1 and model.probabilities(example)["created"] < IMPLAUSIBLE
 
 

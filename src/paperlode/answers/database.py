@@ -83,9 +83,8 @@ class Database:
 
     def in_cohort(self, scan: str) -> str:
         """A query for the rows of a scan, less those of papers outside the cohort."""
-        return f"FROM {scan}" + (
-            " WHERE paper_id IN (SELECT paper_id FROM internal.listed_papers)" if self.cohort else ""
-        )
+        listed = " WHERE paper_id IN (SELECT paper_id FROM internal.listed_papers)"
+        return f"FROM {scan}{listed if self.cohort else ''}"
 
     def compute_metrics(self, leading: int | None = None) -> None:
         """Store every metric, reading a few shards at a time, in bounded memory. The views then answer at once.

@@ -55,7 +55,7 @@ def bars(
 ) -> Markup:
     """A bar of `value` with its `text` for each row, and a line from `low` to `high` where rows have them."""
     top = max(row.get("high") or row["value"] or 0 for row in rows) or 1
-    values = [
+    values: list[Row] = [
         # At the end of an interval, the text would be read as that end's value: it goes in a column instead.
         {key: row.get(key) for key in ("value", "text", "low", "high")}
         | {"name": name, "text_at": top * 1.04 if "high" in row else row["value"]}

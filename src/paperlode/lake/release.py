@@ -56,7 +56,7 @@ class Release:
         return f"{self.folder('_manifests')}/{key}.json"
 
     def staged_path(self, key: str, name: str) -> str:
-        """No name here ends in .parquet, so that even `DEST/**/*.parquet` finds published rows alone."""
+        """No name here ends in .parquet, so that no glob takes staged rows for published ones."""
         return f"{self.folder('_staging')}/shards/{key}/{name}"
 
     @property

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import torch
 
 from paperlode.corpus.giant.mix import training_mix
@@ -19,7 +20,16 @@ from paperlode.training.references.pieces import Piece, text_of, to_pieces
 from paperlode.training.references.pools import Pools
 from paperlode.training.span_files import Example, read_examples, read_json_lines, write_examples
 
-SCHEDULE = Schedule(steps=50_000, learning_rate=4e-3, weight_decay=0.05, checkpoint_every=1000)
+
+class _LateCooling(Schedule):
+    """The rate stays high for long, and falls steeply over the last 7,000 steps."""
+
+    def rate(self, step: int) -> float:
+        shares = {-1: 0, 1499: 1, 15_000: 1, 27_000: 23 / 35, self.steps: 0}
+        return self.learning_rate * float(np.interp(step, list(shares), list(shares.values())))
+
+
+SCHEDULE = _LateCooling(steps=34_000, learning_rate=4e-3, weight_decay=0.05, checkpoint_every=1000)
 VOCABULARY_SIZE = 60_000
 # Each source's share of the samples, in per cent.
 CORPORA = {

@@ -25,7 +25,8 @@ _LEXICON = {
     "template replacement docked superimposed superposed blast against reference reanalyzed reanalysed adapted",
     "PRIOR": "previously published existing previous prior earlier known others external third secondary originally "
     "their his her et_al <citation>",
-    "AVAILABLE": "available accessible accessed found access downloadable download availability avail viewed can_be_had",
+    "AVAILABLE": "available accessible accessed found access downloadable download availability avail viewed "
+    "can_be_had",
     "OPEN": "publicly publically freely openly public open free online",
     "REQUEST": "request requests requested requesting contact contacting inquiries enquiries asking demand email",
     "AUTHOR": "author authors corresponding correspondence investigator investigators <email>",

@@ -6,7 +6,7 @@ from dataclasses import replace
 from paperlode.errors import UsageError
 from paperlode.mentions.hits import CATALOG_OF_KIND, Kind
 from paperlode.mentions.tagging.cascade import MODEL_KIND
-from paperlode.mentions.tagging.names import Name, without_overlaps
+from paperlode.mentions.tagging.names import KINDS, Name, without_overlaps
 from paperlode.models.folder import ModelFolder, open_model
 from paperlode.models.sequences import Row
 from paperlode.models.span_tagger import SpanTagger, is_span_tagger
@@ -14,7 +14,7 @@ from paperlode.resources import Resources
 from paperlode.text.document import Document
 
 Tagger = Callable[[Document], list[Name]]
-KIND_OF_TASK: dict[str, Kind] = {task: kind for kind, task in CATALOG_OF_KIND.items()}
+KIND_OF_TASK: dict[str, Kind] = {CATALOG_OF_KIND[kind]: kind for kind in KINDS}
 
 
 def span_tagger_folders(resources: Resources) -> dict[str, ModelFolder]:

@@ -14,7 +14,7 @@ _WIDTH, _QUERY_PIECES = 128, 32
 _QUERY_MARK, _PASSAGE_MARK = "[unused0]", "[unused1]"
 
 
-class Network(BertPreTrainedModel):  # type: ignore[no-untyped-call]
+class Network(BertPreTrainedModel):
     def __init__(self, config: BertConfig) -> None:
         super().__init__(config)
         self.bert = BertModel(config, add_pooling_layer=False)  # type: ignore[no-untyped-call]
@@ -48,8 +48,9 @@ class ColbertIndex:
         ids = torch.tensor([row + [self._tokenizer.mask_token_id] * (_QUERY_PIECES - len(row))], device=DEVICE)
         with inference():
             vectors = self._network(ids, (torch.arange(_QUERY_PIECES, device=DEVICE) < len(row))[None].long())
-        scores: NDArray[np.float32] = np.maximum.reduceat(vectors[0].cpu().numpy() @ self._vectors.T, self._firsts, 1)
-        return scores.sum(0)
+        likeness = vectors[0].cpu().numpy() @ self._vectors.T
+        scores: NDArray[np.float32] = np.maximum.reduceat(likeness, self._firsts, 1).sum(0)
+        return scores
 
     def _pieces(self, texts: Sequence[str], mark: str, longest: int) -> list[list[int]]:
         rows = self._tokenizer(list(texts), truncation=True, max_length=longest - 1)["input_ids"]

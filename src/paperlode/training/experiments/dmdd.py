@@ -38,7 +38,7 @@ _PUBLISHED_WEAK = {"Precision": 0.912, "Recall": 0.681, "F1": 0.779}
 _PUBLISHED_ADAPTED = {1000: {"Positive": 0.9}}
 _HUMAN_SIZES = (10, 100, 200, 500, 1000, 2000)
 _SMALL_WEAK_SIZES, _WEAK_SIZES = (300, 1000), (1000, 10_000, 100_000)
-_BILSTM_STEPS, _STEPS, _LONG_STEPS, _LONG_BATCH = 500, 200, 80, 3
+_BILSTM_STEPS, _STEPS, _LONG_STEPS, _LONG_BATCH = 500, 200, 40, 3
 _LONG: tuple[Unit, ...] = ("section", "window")
 _ADAPTING_STEPS = (10, 50)  # the fewest and the most, at the small scale
 _SMALL_PAPERS = 10
@@ -127,9 +127,19 @@ class Detection:
         self, part: str, system: str, training: Sequence[Example], settings: ModelSettings, tests: Tests
     ) -> Iterator[Figure]:
         def measure(seed: int) -> Results:
-            return _trained_and_scored(training, replace(settings, seed=seed), tests)
+            # In few steps on long input, where names are rare, a new model learns only to find nothing.
+            needs_start = settings.unit and settings.steps and settings.encoder in self._study.encoders
+            seeded = self._continuing(settings, seed) if needs_start else replace(settings, seed=seed)
+            return _trained_and_scored(training, seeded, tests)
 
         return figures(part, system, self._study.repeated(f"{part.partition(':')[0]}: {system}", measure))
+
+    def _continuing(self, settings: ModelSettings, seed: int) -> ModelSettings:
+        """The settings that go on, more gently, from the encoder as it was trained on weakly labelled sentences."""
+        rate = settings.learning_rate and settings.learning_rate / 2
+        return replace(
+            settings, encoder=str(self._weak_encoder(str(settings.encoder), seed)), learning_rate=rate, seed=seed
+        )
 
     def _weak_encoder(self, name: str, seed: int) -> Path:
         """It is kept, since several parts start from it."""
@@ -147,9 +157,7 @@ class Detection:
     def _adapted(self, size: int, tests: Tests, seed: int) -> Results:
         fewest, most = _ADAPTING_STEPS
         steps = self._study.scaled(min(max(size // 5, fewest), most), None)
-        rate = self._encoder.learning_rate and self._encoder.learning_rate / 2
-        base = str(self._weak_encoder(self._study.encoders[0], seed))
-        settings = replace(self._encoder, encoder=base, steps=steps, learning_rate=rate, seed=seed)
+        settings = self._continuing(replace(self._encoder, steps=steps), seed)
         return _trained_and_scored(random.Random(seed).sample(self._same_corpus, size), settings, tests)
 
 

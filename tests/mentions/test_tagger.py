@@ -4,8 +4,9 @@ import shutil
 import pytest
 
 from paperlode.errors import UsageError
-from paperlode.mentions.tagging import load_tagger
+from paperlode.mentions.tagging import Name, load_tagger
 from paperlode.mentions.tagging.cascade import MODEL_KIND, SHIPPED_MODEL
+from paperlode.mentions.tagging.edges import tidied
 from paperlode.mentions.tagging.hyphens import mend_words
 from paperlode.models.folder import open_model, write_settings
 from paperlode.paper import Block, Paper
@@ -44,6 +45,7 @@ def found(*paragraphs, resources=None):
         ("The radius R of the star is measured from the origin.", []),
         ("RNA from HeLa cells was extracted with the RNeasy Mini Kit (Qiagen) and run on an Illumina HiSeq 2500.", []),
         ("BRCA1 and TP53 levels were compared by ANOVA with Bonferroni correction.", []),
+        ("The antibody was kindly provided by R. Baer.", []),
         ("We wrote a script, and the code is available on request.", []),
     ],
 )
@@ -99,6 +101,29 @@ def test_names_are_ordered_apart_and_inside_one_block_in_any_text():
 def test_words_cut_by_a_line_break_are_mended(text, words):
     _, spelt = mend_words(text, tokenize(text))
     assert ["".join(map(chr, spelt.codes[a:b])) for a, b in zip(spelt.starts, spelt.ends, strict=True)] == words
+
+
+@pytest.mark.parametrize(
+    ("marked", "name"),
+    [
+        ("run {usingSPSS} 22", "SPSS"),
+        ("the {inDrop} pipeline", "inDrop"),
+        ("{ObjectNet's} images", "ObjectNet"),
+        ("{Review Manager (RevMan}, 5.3)", "Review Manager"),
+        ("in {C++}.", "C++"),
+        ("done in {R}. Next, we", "R"),
+        ("a gift of {R}. Baer", None),
+        ("as {Moses} et al. show", None),
+        ("at https://github.com/lab/{zorb}", None),
+        ("the {Chinese-English} task", None),
+        ("the {Database} of", None),
+        ("since {2012}", None),
+    ],
+)
+def test_edges_are_tidied(marked, name):
+    text = marked.replace("{", "").replace("}", "")
+    tidy = tidied(Name(marked.index("{"), marked.index("}") - 1, "software", 0.9), text)
+    assert (tidy and text[tidy.start : tidy.end]) == name
 
 
 def test_a_users_model_replaces_one_kind_only(tmp_path):

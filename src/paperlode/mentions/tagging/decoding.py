@@ -29,7 +29,7 @@ class Candidates(NamedTuple):
 
 
 def sigmoid(logits: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(logits / 2)
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
 
 
 def find_candidates(logits: Floats, chosen: Indices, opens: Flags) -> Candidates:

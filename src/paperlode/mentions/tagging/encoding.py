@@ -59,7 +59,7 @@ def encode(document: Document, lexicon: Lexicon, hits: Sequence[Hit]) -> Encodin
     opens_block = np.bincount(block_firsts, minlength=len(tokens) + 1)[:-1] > 0
     places = features.spacing.astype(np.int32) * 2 + opens_block
     token_ids = np.column_stack([places, hit_tags(tokens, hits)])
-    block_of = np.cumsum(opens_block)
+    block_of = opens_block.astype(np.intp).cumsum()
     return Encoding(rows, word_ids, likeness, tokens, spelt, word_of, token_ids, block_of, may_be_name[word_of])
 
 

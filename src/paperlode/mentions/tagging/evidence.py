@@ -27,6 +27,9 @@ def weigh_evidence(document: Document, encoding: Encoding, found: Candidates, hi
     """`found` must not be empty."""
     (firsts, stops, own), wordings = with_repeats(found, encoding.word_of, encoding.block_of)
     starts, ends = encoding.tokens.starts[firsts], encoding.tokens.ends[stops - 1]
+    catalogued = _catalogued(starts, ends, hits)
+    # The reader says whether it is a name; a catalogue that knows it as one kind only says which.
+    own = np.where(catalogued.sum(1, keepdims=True) == 1, catalogued * own.sum(1, keepdims=True).clip(max=1), own)
     rival = _best_overlapping(firsts, stops, own)
     uses = _total(wordings, 1 - rival)  # a use inside a longer name says nothing of the shorter one
     mean = np.minimum(_total(wordings, own) / (uses + _FLOOR), 1)
@@ -35,13 +38,13 @@ def weigh_evidence(document: Document, encoding: Encoding, found: Candidates, hi
         rival,
         _highest(wordings, _other_form(document.text, starts, ends, mean)),
         _list_neighbour(starts, ends, mean),
-        _catalogued(starts, ends, hits),
+        catalogued,
     ]
     return Evidence(starts, ends, np.stack(features, 2, dtype=np.float32))
 
 
 def _logit(probabilities: Floats) -> Floats:
-    return np.log((probabilities + _FLOOR) / (1 + _FLOOR - probabilities)) / 3
+    return np.asarray(np.log((probabilities + _FLOOR) / (1 + _FLOOR - probabilities)) / 3)
 
 
 def _total(groups: Indices, values: Floats) -> Floats:

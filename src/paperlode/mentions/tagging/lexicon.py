@@ -78,7 +78,8 @@ class Lexicon:
 
     def rows_of(self, hashes: Hashes) -> NDArray[np.int32]:
         places = self.hashes.searchsorted(hashes)
-        return self.rows.take(places, mode="clip") * (self.hashes.take(places, mode="clip") == hashes)
+        is_known = self.hashes.take(places, mode="clip") == hashes
+        return np.asarray(self.rows.take(places, mode="clip") * is_known)
 
     def likeness(self, spellings: Spellings, firsts: NDArray[np.intp], stops: NDArray[np.intp]) -> NDArray[np.float32]:
         """For each run, the probability of each of LIKENESSES."""

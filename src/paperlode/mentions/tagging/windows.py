@@ -12,7 +12,7 @@ _REPEAT_MARGIN = 3.0  # how much lower the scout's logit may be for a word that 
 
 def neighbours(places: Indices, count: int) -> Indices:
     """For each place among `count` tokens, the tokens that the scout sees."""
-    return np.clip(places[:, None] + np.arange(-GLANCE, GLANCE + 1), 0, count - 1)
+    return np.add.outer(places, np.arange(-GLANCE, GLANCE + 1)).clip(0, count - 1)
 
 
 def choose_anchors(encoding: Encoding, places: Indices, logits: NDArray[np.float32], threshold: float) -> Indices:

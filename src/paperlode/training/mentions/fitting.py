@@ -22,7 +22,7 @@ from paperlode.training.loop import Schedule, train
 from paperlode.training.mentions.corpora import CORPORA, Corpus, LabelledPaper
 from paperlode.training.mentions.networks import Reader, Scout, Shape
 from paperlode.training.mentions.samples import Glances, Passages, Sample
-from paperlode.training.mentions.targets import OUTPUTS, make_targets
+from paperlode.training.mentions.targets import FOUND, OUTPUTS, make_targets
 from paperlode.training.rehearsal import keeping_change
 
 CHECKPOINTS = _SCOUT_CHECKPOINT, _READER_CHECKPOINT = "scout.pt", "reader.pt"
@@ -46,9 +46,9 @@ def make_sample(labelled: LabelledPaper, corpus: Corpus, lexicon: Lexicon, large
 
 
 def names_in(labelled: LabelledPaper) -> Iterator[str]:
-    """The names that annotators marked."""
-    text = labelled.paper.text
-    return (text[start:end] for start, end, label in labelled.spans if label in (*KINDS, "material", "package"))
+    """The names that training takes for datasets or software."""
+    text, labels = labelled.paper.text, {*KINDS, *(FOUND + kind for kind in KINDS), "material", "package"}
+    return (text[start:end] for start, end, label in labelled.spans if label in labels)
 
 
 def load_networks(folder: Path) -> tuple[Scout, Reader, Lexicon]:

@@ -22,7 +22,10 @@ def fit_judge(cascade: Cascade, papers: Iterable[tuple[Kind, LabelledPaper]]) ->
     """From papers that the networks were not trained on, each with the kind that is labelled in full."""
     features, truths, weights = map(np.concatenate, zip(*_examples(cascade, papers), strict=True))
     model = LogisticRegression(C=_INVERSE_PENALTY, max_iter=500).fit(features, truths, weights)
-    return {"weights": model.coef_[0].round(3).tolist(), "bias": round(float(model.intercept_[0]), 3)}
+    return {
+        "weights": [round(each, 3) for each in model.coef_[0].tolist()],
+        "bias": round(float(model.intercept_[0]), 3),
+    }
 
 
 def _examples(cascade: Cascade, papers: Iterable[tuple[Kind, LabelledPaper]]) -> Iterator[tuple[NDArray[Any], ...]]:

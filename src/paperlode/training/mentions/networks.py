@@ -1,6 +1,6 @@
 """The scout, which glances at every uncommon word, and the reader, which reads around those that it passes on."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -14,9 +14,7 @@ from paperlode.training.mentions.targets import OUTPUTS
 
 
 class Shape(NamedTuple):
-    plan: (
-        str  # a character for each layer: a digit is a convolution with that gap, r a BiLSTM, p pooling over the paper
-    )
+    plan: str  # a character a layer: a digit is a convolution with that gap, r a BiLSTM, p pooling over the paper
     size: int = 128
     hidden: int = 64  # of a BiLSTM
     dropout: float = 0.2
@@ -33,7 +31,8 @@ class Words(nn.Module):
 
     def forward(self, vectors: Tensor, word_ids: Tensor) -> Tensor:
         spelling = self.hashed(word_ids.T).sum(0) * 3
-        return self.project(torch.cat([vectors, spelling], 1))
+        words: Tensor = self.project(torch.cat([vectors, spelling], 1))
+        return words
 
 
 class Scout(nn.Module):
@@ -55,7 +54,8 @@ class Scout(nn.Module):
         own, context = (self.words(vectors, word_ids) + self.likeness(likeness * 3)).split(self._sizes, 1)
         seen = [functional.embedding(neighbours, context).flatten(1), self.tokens(token_ids.T).sum(0).to(context.dtype)]
         hidden = self.glance(torch.cat(seen, 1)) + functional.embedding(neighbours[:, GLANCE], own)
-        return self.head(hidden.relu())[:, 0]
+        logits: Tensor = self.head(hidden.relu())[:, 0]
+        return logits
 
 
 class Convolution(nn.Module):
@@ -69,7 +69,9 @@ class Convolution(nn.Module):
     def forward(self, states: Tensor) -> Tensor:
         edge = states.new_zeros(self._gap, self.out.in_features)
         padded = torch.cat([edge, states, edge])
-        return self.out(self.mix(torch.cat([padded[: -2 * self._gap], states, padded[2 * self._gap :]], 1)).relu())
+        seen = torch.cat([padded[: -2 * self._gap], states, padded[2 * self._gap :]], 1)
+        change: Tensor = self.out(self.mix(seen).relu())
+        return change
 
 
 class Recurrence(nn.Module):
@@ -80,7 +82,8 @@ class Recurrence(nn.Module):
     def forward(self, states: Tensor) -> Tensor:
         rows = ROWS if self.training else 1  # several rows train much faster than one
         read = self.lstm(states.reshape(rows, -1, self.lstm.input_size).transpose(0, 1))[0]
-        return self.out(read.transpose(0, 1).reshape(-1, self.out.in_features))
+        change: Tensor = self.out(read.transpose(0, 1).reshape(-1, self.out.in_features))
+        return change
 
 
 class Pooling(nn.Module):
@@ -94,24 +97,25 @@ class Pooling(nn.Module):
         offers = self.offer(states).float()
         weights = offers[:, :1].clamp(-8, 8).exp()
         shares = torch.cat([weights, weights * offers[:, 1:]], 1)
-        totals = functional.embedding(word_of, _SumByWord.apply(shares, word_of))
-        return self.out(totals[:, 1:] / totals[:, :1]).to(states.dtype)
+        totals = functional.embedding(word_of, _SumByWord.apply(shares, word_of))  # type: ignore[no-untyped-call]
+        change: Tensor = self.out(totals[:, 1:] / totals[:, :1]).to(states.dtype)
+        return change
 
 
 class _SumByWord(torch.autograd.Function):
     """`index_add`, which the exporter does not translate when an index repeats."""
 
     @staticmethod
-    def forward(context, shares: Tensor, word_of: Tensor) -> Tensor:
+    def forward(context: Any, shares: Tensor, word_of: Tensor) -> Tensor:
         context.save_for_backward(word_of)
         return torch.zeros_like(shares).index_add_(0, word_of, shares)
 
     @staticmethod
-    def backward(context, gradient: Tensor) -> tuple[Tensor, None]:
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
         return gradient.index_select(0, context.saved_tensors[0]), None
 
     @staticmethod
-    def symbolic(graph, shares, word_of):
+    def symbolic(graph: Any, shares: Any, word_of: Any) -> Any:
         zeros = graph.op("ConstantOfShape", graph.op("Shape", shares))
         rows = graph.op("Unsqueeze", word_of, graph.op("Constant", value_t=torch.tensor([1])))
         return graph.op("ScatterND", zeros, rows, shares, reduction_s="add")
@@ -138,20 +142,20 @@ class Reader(nn.Module):
 
     def forward(self, *inputs: Tensor) -> Tensor:
         """For each token, the logits that `Targets` describes."""
-        return self.head(self.read(*inputs))
+        logits: Tensor = self.head(self.read(*inputs))
+        return logits
 
     def read(
         self, vectors: Tensor, word_ids: Tensor, word_of: Tensor, token_ids: Tensor, likeness: Tensor, opens: Tensor
     ) -> Tensor:
         marks = torch.cat([self.tokens(token_ids.T).sum(0), likeness * 2, opens[:, None] * 4], 1)
-        states = self._drop(
-            functional.embedding(word_of, self.words(self._drop(vectors), word_ids)) + self.marks(marks)
-        )
+        words = self.words(self._drop(vectors), word_ids)
+        states = self._drop(functional.embedding(word_of, words) + self.marks(marks))
         for layer, norm in zip(self.layers, self.norms, strict=False):
-            states = states + self._drop(
-                layer(norm(states), word_of) if isinstance(layer, Pooling) else layer(norm(states))
-            )
-        return self.norms[-1](states)
+            change = layer(norm(states), word_of) if isinstance(layer, Pooling) else layer(norm(states))
+            states = states + self._drop(change)
+        normalised: Tensor = self.norms[-1](states)
+        return normalised
 
     def _drop(self, states: Tensor) -> Tensor:
         """Dropout from a few masks in turn, since drawing one for each token takes a fifth of the training time."""

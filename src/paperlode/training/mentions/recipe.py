@@ -1,63 +1,60 @@
 """The recipe of the shipped tagger: a lexicon, a teacher on labelled papers, then a student on its guesses as well."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import torch
 
 from paperlode.mentions.hits import Kind
 from paperlode.mentions.tagging.cascade import MODEL_KIND, SHIPPED_MODEL, Cascade
 from paperlode.mentions.tagging.lexicon import LEXICON_FILE, Lexicon
-from paperlode.models.folder import SETTINGS_FILE, write_settings
+from paperlode.models.folder import write_settings
 from paperlode.resources import Resources
 from paperlode.training.loop import Schedule
 from paperlode.training.mentions import fitting
 from paperlode.training.mentions.corpora import CORPORA, Corpus, LabelledPaper, join_rows, read_corpus, read_unlabelled
 from paperlode.training.mentions.judging import fit_judge
-from paperlode.training.mentions.known_names import write_known_names
+from paperlode.training.mentions.known_names import KNOWN_NAMES_FILE, write_known_names
 from paperlode.training.mentions.networks import Reader, Scout, Shape
-from paperlode.training.mentions.self_training import listed_names, with_guesses
+from paperlode.training.mentions.self_training import with_guesses
 from paperlode.training.span_files import read_examples
 
-TEACHER, TEACHER_EPOCHS = Shape("1rp1r"), 7
-STUDENT, STUDENT_EPOCHS = Shape("124p12"), 12
-UNLABELLED = Corpus("unlabelled", {}, share=0.3)
-THRESHOLDS = {"dataset": 0.4, "software": 0.35}
-SCOUT_THRESHOLD = -1.0
+SHAPE = Shape("1rp1r")
+UNLABELLED = Corpus("unlabelled", {}, share=0.2)
+SETTINGS = {"shape": SHAPE._asdict(), "scout_threshold": -0.5, "thresholds": {"dataset": 0.4, "software": 0.4}}
 _DEVELOPMENT: dict[Kind, tuple[str, ...]] = {
     "dataset": ("datasets/gsap.dev", "datasets/scier.dev"),
     "software": ("software/sofair-dev", "software/somesci-dev", "software/softcite-dev"),
 }
 
-Labelled = Sequence[tuple[Corpus, LabelledPaper]]
+Labelled = Iterable[tuple[Corpus, LabelledPaper]]
+
+
+class Stage(NamedTuple):
+    name: str
+    epochs: int
+    rate: float
+    scout: Schedule
+
+
+TEACHER = Stage("teacher", 10, 4e-3, Schedule(3000, 5e-3))
+STUDENT = Stage("student", 18, 3e-3, Schedule(3000, 3e-3))
 
 
 def rebuild(data: Path, out: Path | None, work: Path) -> Path:
     """Each stage that `work` already holds is reused."""
-    student = work / "student"
-    labelled = read_labelled(data)
-    teacher = Cascade(train_teacher(data, labelled, work))
-    papers = chain(labelled, ((UNLABELLED, LabelledPaper(paper, [])) for paper in read_unlabelled(data)))
-    guessed = [(corpus, with_guesses(paper, corpus, teacher)) for corpus, paper in papers]
-    _train(data, guessed, STUDENT, STUDENT_EPOCHS, work, student)
-    shutil.copytree(
-        student, out or SHIPPED_MODEL, ignore=shutil.ignore_patterns(*fitting.CHECKPOINTS), dirs_exist_ok=True
-    )
-    return out or SHIPPED_MODEL
-
-
-def read_labelled(data: Path) -> Labelled:
-    return [(corpus, paper) for corpus in CORPORA for paper in read_corpus(data, corpus)]
-
-
-def train_teacher(data: Path, labelled: Labelled, work: Path) -> Path:
+    labelled = [(corpus, paper) for corpus in CORPORA for paper in read_corpus(data, corpus)]
     if not (work / LEXICON_FILE).exists():
         _make_lexicon(data, labelled).save(work)
-    if not (work / "teacher" / SETTINGS_FILE).exists():
-        _train(data, labelled, TEACHER, TEACHER_EPOCHS, work, work / "teacher")
-    return work / "teacher"
+    teacher = _train(TEACHER, data, labelled, work)
+    student = _train(STUDENT, data, _with_guesses(data, labelled, teacher), work, teacher)
+    out = out or SHIPPED_MODEL
+    shutil.copytree(student, out, ignore=shutil.ignore_patterns(*fitting.CHECKPOINTS), dirs_exist_ok=True)
+    write_settings(out, MODEL_KIND, _judged(student, data))
+    return out
 
 
 def _make_lexicon(data: Path, labelled: Labelled) -> Lexicon:
@@ -71,21 +68,35 @@ def _make_lexicon(data: Path, labelled: Labelled) -> Lexicon:
     return Lexicon.of(*learn_word_vectors(texts), name_weights)
 
 
-def _train(data: Path, papers: Labelled, shape: Shape, epochs: int, work: Path, folder: Path) -> None:
-    lexicon = Lexicon.load(work)
+def _with_guesses(data: Path, labelled: Labelled, teacher: Path) -> Labelled:
+    model = Cascade(teacher)
+    unlabelled = ((UNLABELLED, LabelledPaper(paper, [])) for paper in read_unlabelled(data))
+    return ((corpus, with_guesses(paper, corpus, model)) for corpus, paper in chain(labelled, unlabelled))
+
+
+def _train(stage: Stage, data: Path, papers: Labelled, work: Path, start: Path | None = None) -> Path:
+    if ((folder := work / stage.name) / KNOWN_NAMES_FILE).exists():
+        return folder
+    scout, reader, lexicon = fitting.load_networks(start) if start else _new_networks(Lexicon.load(work))
     lexicon.save(folder)
     larger = Resources((("datasets", data / "catalogs" / "pwc_datasets.json.gz"),))
-    samples = [
-        fitting.make_sample(paper, corpus, lexicon, larger) for corpus, paper in papers if paper.paper.text.strip()
-    ]
+    papers = [(corpus, labelled) for corpus, labelled in papers if labelled.paper.text.strip()]
+    samples = [fitting.make_sample(labelled, corpus, lexicon, larger) for corpus, labelled in papers]
+    fitting.fit_scout(scout, samples, lexicon, stage.scout, folder)
+    fitting.fit_reader(reader, scout, samples, lexicon, stage.epochs, stage.rate, folder)
+    write_settings(folder, MODEL_KIND, SETTINGS)
+    write_settings(folder, MODEL_KIND, _judged(folder, data))
+    write_known_names(folder, (name for _, labelled in papers for name in fitting.names_in(labelled)))
+    return folder
+
+
+def _new_networks(lexicon: Lexicon) -> tuple[Scout, Reader, Lexicon]:
     torch.manual_seed(0)
-    scout, reader = Scout(lexicon.vectors.shape[1]), Reader(lexicon.vectors.shape[1], shape)
-    fitting.fit_scout(scout, samples, lexicon, Schedule(3000, 5e-3), folder)
-    fitting.fit_reader(reader, scout, samples, lexicon, epochs, 4e-3, folder)
-    write_known_names(folder, chain(listed_names(), *(fitting.names_in(paper) for _, paper in papers)))
-    settings = {"shape": shape._asdict(), "scout_threshold": SCOUT_THRESHOLD, "thresholds": THRESHOLDS}
-    write_settings(folder, MODEL_KIND, settings)
-    write_settings(folder, MODEL_KIND, settings | {"judge": fit_judge(Cascade(folder), _development(data))})
+    return Scout(lexicon.vectors.shape[1]), Reader(lexicon.vectors.shape[1], SHAPE), lexicon
+
+
+def _judged(folder: Path, data: Path) -> dict[str, Any]:
+    return SETTINGS | {"judge": fit_judge(Cascade(folder), _development(data))}
 
 
 def _development(data: Path) -> Iterator[tuple[Kind, LabelledPaper]]:

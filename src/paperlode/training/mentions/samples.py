@@ -17,7 +17,12 @@ ROWS, ROW_LENGTH = 16, 160
 _PIECE_TOKENS = 640
 _MOST_REPEATS = 10
 _COMMON_ROWS = 1_500
-_FORGOTTEN = 0.35
+_FORGOTTEN = 0.45  # the share of uncommon words whose spelling a batch hides
+_ID_LEVELS = (1, 1, 0.7, 0.7, 0.5, 0)  # for each of WORD_BUCKETS, the familiarity below which its id is lost
+_NEW, _UNLISTED = 0.6, 0.4  # and below which the lexicon, and then every list of names, lacks the word
+_WITHOUT_LISTS, _WITHOUT_CATALOGUE, _WITH_LARGER = 0.08, 0.2, 0.2  # shares of the pieces
+
+Chances = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -57,25 +62,26 @@ class Table:
             offset += len(used)
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def word_inputs(
-        self, words: Indices, lexicon: Lexicon, forgotten: float, random: np.random.Generator
-    ) -> list[Tensor]:
-        """The words' vectors and ids. A share of the uncommon ones are made to look new, so that context is learnt."""
-        rows, ids = self.lexicon_rows[words], self.word_ids[words]
-        chance = random.random(len(words)) / np.where((rows == UNKNOWN) | (rows > _COMMON_ROWS), 1, 0.05)
-        rows[chance < forgotten * 0.6] = UNKNOWN
-        first_row = 0
-        for column, (buckets, share) in enumerate(zip(WORD_BUCKETS.values(), (1, 1, 0.7, 0.7, 0.5, 0), strict=True)):
-            lost = np.flatnonzero(chance < forgotten * share)
-            ids[lost, column] = first_row + random.integers(buckets, size=len(lost))
-            first_row += buckets
-        return [torch.from_numpy(lexicon.vectors[rows]).float() * INT8_STEP, torch.from_numpy(ids)]
+    def familiarity(self, words: Indices, random: np.random.Generator) -> Chances:
+        """A draw for each word. The lower it is, the more of the word is forgotten, so that context is learnt."""
+        rows = self.lexicon_rows[words]
+        return random.random(len(words)) / np.where((rows == UNKNOWN) | (rows > _COMMON_ROWS), 1, 0.05) / _FORGOTTEN
 
-    def token_inputs(self, tokens: Indices, chance: NDArray[np.float64]) -> Tensor:
+    def word_inputs(self, words: Indices, familiarity: Chances, lexicon: Lexicon) -> list[Tensor]:
+        """The words' vectors and ids. A forgotten spelling gets another's id, as a new word would."""
+        rows, ids = np.where(familiarity < _NEW, UNKNOWN, self.lexicon_rows[words]), self.word_ids[words]
+        first_row = 0
+        for column, (buckets, level) in enumerate(zip(WORD_BUCKETS.values(), _ID_LEVELS, strict=True)):
+            lost = np.flatnonzero(familiarity < level)
+            ids[lost, column] = first_row + (familiarity[lost] / level * buckets).astype(np.int32)
+            first_row += buckets
+        return [torch.from_numpy(lexicon.vectors[rows] * INT8_STEP), torch.from_numpy(ids)]
+
+    def token_inputs(self, tokens: Indices, chance: Chances) -> Tensor:
         """The tokens' ids with, by `chance`, no catalogue, the built-in ones or the larger one."""
         ids = self.token_ids[tokens]
-        ids[chance < 0.25, 1:] = NO_HITS
-        ids[chance > 0.8, 1:] = self.larger_tags[tokens[chance > 0.8]]
+        ids[chance < _WITHOUT_CATALOGUE, 1:] = NO_HITS
+        ids[chance > 1 - _WITH_LARGER, 1:] = self.larger_tags[tokens[chance > 1 - _WITH_LARGER]]
         return torch.from_numpy(ids)
 
 
@@ -96,8 +102,9 @@ class Glances:
             [random.choice(group, size) for group, size in zip(self._groups, (96, 928), strict=True)]
         )
         words, around = np.unique(self._table.words[tokens], return_inverse=True)
-        likeness = self._table.word_likeness[words] * (random.random((len(words), 1)) > 0.3)
-        inputs = self._table.word_inputs(words, self._lexicon, 0.4, random)
+        familiarity = self._table.familiarity(words, random)
+        likeness = self._table.word_likeness[words] * (familiarity[:, None] > _NEW)
+        inputs = self._table.word_inputs(words, familiarity, self._lexicon)
         inputs += [torch.from_numpy(likeness), torch.from_numpy(around)]
         inputs.append(self._table.token_inputs(tokens, random.random(len(tokens))))
         return inputs, torch.from_numpy(self._in_name[tokens]).float()
@@ -161,10 +168,11 @@ class Passages:
         random = np.random.default_rng(step)
         pieces, word_count = np.unique(pieces, return_inverse=True)[1], len(self.table.word_ids)
         words, word_of = np.unique(pieces * word_count + self.table.words[tokens], return_inverse=True)
-        chance = random.random(pieces.max() + 1)[pieces]
-        likeness = self._likeness[tokens] * ((chance > 0.12) / 255).astype(np.float32)[:, None]
+        familiarity = self.table.familiarity(words % word_count, random)
+        chance = random.random(pieces.max() + 1)[pieces] * (familiarity[word_of] >= _UNLISTED)
+        likeness = self._likeness[tokens] * ((chance > _WITHOUT_LISTS) / 255).astype(np.float32)[:, None]
         return [
-            *self.table.word_inputs(words % word_count, self._lexicon, _FORGOTTEN, random),
+            *self.table.word_inputs(words % word_count, familiarity, self._lexicon),
             torch.from_numpy(word_of),
             self.table.token_inputs(tokens, chance),
             torch.from_numpy(likeness),

@@ -24,7 +24,7 @@ _UNMARKED_KIND_TRUST, _GUESS_TRUST = 0.3, 0.5
 _PADDING = re.compile(r"(?:the )?(.+?)(?: (?:[dD]ata ?sets?|databases?|corpus|corpora|benchmarks?))?", re.DOTALL)
 _PLAIN_WORDS_AROUND = re.compile(r"(?:[a-z-]+\s)*(.*?[A-Z].*?)(?:\s[a-z-]+)*", re.DOTALL)
 _UNNAMED = re.compile(r"codes?|scripts?|packages?|software|pipeline|program|library")
-_NAME = r"((?:\b[A-Za-z]*[A-Z][\w-]*\s+){1,6}|\b[A-Z]\w+(?=\s*\())(?:\(\w+\)\s*)?"
+_NAME = r"((?:\b[a-z]*+[A-Z][\w-]{0,40}+\s++){1,6}|\b[A-Z]\w++(?=\s*\())(?:\(\w+\)\s*)?"
 _CUES = {
     "dataset": re.compile(_NAME + r"(?i:data ?(?:base|set|bank)|corp(?:us|ora)\b|survey|repository|regist|archive)"),
     "software": re.compile(_NAME + r"(?i:software|package|tool|library|program\b|parser|tagger|implementation)"),

@@ -75,9 +75,11 @@ def _distinct(papers: str | Paper | Iterable[str | Paper]) -> Iterator[Paper]:
     from paperlode.readers import paper_from_text
 
     seen = set()
-    for each in [papers] if isinstance(papers, str | Paper) else papers:
+    for each in [papers] if isinstance(papers, str | Paper | bytes | Mapping | os.PathLike) else papers:
         if not isinstance(each, str | Paper):
             raise TypeError(f"extract takes texts, or papers from paperlode.read, not {type(each).__name__}")
+        if isinstance(each, str) and len(each.split()) == 1 and each.endswith((".gz", ".jsonl", ".json", ".xml")):
+            raise ValueError(f"{each} looks like a file, and a string is taken as text: pass paperlode.read({each!r})")
         paper = paper_from_text(each) if isinstance(each, str) else each
         if paper.id not in seen:
             seen.add(paper.id)
@@ -88,7 +90,10 @@ def parse_references(strings: Iterable[str], *, model: Location | None = None) -
     """For each reference string, its fields under the names of the `bibliography` table's columns."""
     from paperlode.references.parser import parse_references as parse
 
-    return parse([strings] if isinstance(strings, str) else list(strings), Path(model) if model else None)
+    cells = [strings] if isinstance(strings, str) else list(strings)
+    # An empty cell of a data frame is None or NaN. It keeps its place, as a row that is no reference.
+    texts = ["" if cell is None or cell != cell else cell for cell in cells]
+    return parse(texts, Path(model) if model else None)
 
 
 def open(location: Location, release: str | None = None) -> "Lake":

@@ -13,11 +13,12 @@ _NOT_AN_ABBREVIATION = "".join(
     rf"(?<!\b(?i:{'|'.join(map(re.escape, words))})\.)" for _, words in groupby(sorted(_ABBREVIATIONS, key=len), len)
 )
 _OPENER = r"(?:The|This|These|We|Our|All|In|It|For|However)\b"
+_AFTER_R = r"(?:(?<=\bin R\.)|(?<=\bus(?:ed|es) R\.)|(?<=\busing R\.))(?!\s+[A-Z]\.)"
 _SUPERSCRIPTS = r"\s?\d{1,3}(?:[,–-]\d{1,3}){0,9}"  # citations after the full stop belong to its sentence
 _SENTENCE_END = re.compile(
     rf"""[.?!]
     (?: (?=["”’)\]]{{0,2}}\s+["“(\[]?[A-ZÀ-Þ])
-        (?:(?<!\b[A-Z]\.)|(?=\s+{_OPENER}))  # an initial, unless it ends "...in R. The"
+        (?:(?<!\b[A-Z]\.)|(?=\s+{_OPENER})|{_AFTER_R})  # an initial, unless it ends "...in R. The"
       | (?<=[a-z0-9)\]%]{{2}}\.)(?=[A-Z][a-z]*[,\s]|[A-Z][a-z]+-[a-z])(?![A-Z][,\s]+[A-Z])
       | (?={_OPENER}[,\s])
       | (?<=[a-z)\]]{{2}}\.)(?={_SUPERSCRIPTS}\s?{_OPENER})

@@ -26,7 +26,7 @@ def columns(row, names):
     return tuple(row[name] for name in names.split())
 
 
-@pytest.mark.parametrize("annotated", [ANNOTATED, ()])
+@pytest.mark.parametrize("annotated", [ANNOTATED, [ANNOTATED[0], ANNOTATED[-1]], ()])
 class TestGlued:
     def test_the_printed_string_is_found_and_parsed(self, annotated):
         row = parse(f"{HEAD}10.1111/1365-2745.12999J Ecol. 1023{PRINTED}", annotated, cited_paper_id="42")
@@ -74,6 +74,7 @@ class TestGlued:
 def test_a_book_whose_title_is_marked_as_a_venue():
     row = parse("R B Marsh, The Quiet Border. OxfordClarendon Press1991", [("venue", "The Quiet Border")])
     assert columns(row, "title journal publisher year") == ("The Quiet Border", None, "Clarendon Press", 1991)
+    assert row["authors"] == [{"family": "Marsh", "given": "R. B."}]
 
 
 @pytest.mark.parametrize("head", ["", ". ", ". N Okafor, P E Lindqvist, J Ecol. 1023"])
@@ -84,6 +85,13 @@ def test_a_printed_string_after_few_fields_or_none(head):
 def test_a_printed_string_with_the_record_s_spans_inside_it():
     row = parse(f"Okafor, N. (2014). {TITLE}. J Ecol, 102(3), 611-620.", [("title", TITLE), ("venue", "J Ecol")])
     assert columns(row, "title year pages") == (TITLE, 2014, "611-620")
+
+
+def test_names_that_the_printed_string_runs_together_come_from_the_record():
+    row = parse(
+        f"{HEAD}J Ecol. 102Okafor NLindqvist PE. {TITLE}. J Ecol. 2014;102:611-20.", [ANNOTATED[0], ANNOTATED[-1]]
+    )
+    assert [person["family"] for person in row["authors"]] == ["Okafor", "Lindqvist"]
 
 
 def test_the_record_s_identifier_may_be_of_any_kind():

@@ -16,6 +16,7 @@ from paperlode.references.rows import read_fields
 _WORD = re.compile(r"(?!Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|Suppl|Medline)\b[^\W\d]{3}|\d[A-Z][a-z]{4}")
 _TITLE_END = re.compile(r"\. [^.]*?, ")
 _LONE_VENUE = re.compile(r" ?,\s++(\w(?:(?!\. \d{3}).){1,300}?)\. (?:[A-Za-z]?\d[\w-]*(?: [A-Z][a-z]{2}(?: \d+)?)?)?")
+_NAMES = re.compile(r"(?:(?:[^,.\d]|\.-){1,80}, )+")
 _NUMERIC = ("date", "volume", "issue", "pages", "marker")
 _VENUES = ("journal", "booktitle")
 
@@ -64,7 +65,8 @@ class GluedFields:
             )
             summary: Row = {"title": title, "venue": venue}
             if not printed["authors"]:
-                summary["authors"] = annotated_people(self._text, self._own)
+                people = annotated_people(self._text, self._own)
+                summary["authors"] = people or read_fields(self._text, self._with_own_spans())["authors"]
         else:
             wanted = ("title", *_VENUES) if printed["authors"] else ("title", "author", *_VENUES)
             row = read_fields(self._text, [span for span in self._labelled if span["label"] in wanted])
@@ -105,6 +107,8 @@ class GluedFields:
         own = [("title", *self._title[:2])] if self._title else []
         if authors := [span for span in self._own if span.label in ("author", "given", "family")]:
             own.append(("author", min(authors).start, max(span.end for span in authors)))
+        elif self._own and (names := self._unmarked_authors()):
+            own.append(("author", *names.span()))
         if self._venue:
             start, end, _ = self._venue
             is_book = any(span["label"] in ("editor", "publisher") and span["start"] >= end for span in self._labelled)
@@ -113,9 +117,14 @@ class GluedFields:
             Span(label=label, start=start, end=self._bare_end(start, end), score=1.0) for label, start, end in own
         ]
         taken = {label for label, _, _ in own} | set(_VENUES if self._venue else ())
-        return marked + [
-            span for span in self._labelled if span["start"] >= self._own_end and span["label"] not in taken
-        ]
+        last = max([self._own_end, *(end for _, _, end in own)])
+        return marked + [span for span in self._labelled if span["start"] >= last and span["label"] not in taken]
+
+    def _unmarked_authors(self) -> re.Match[str] | None:
+        """`s2orc_v2` marks titles and venues, but not the names between them."""
+        start = self._title.end + 2 if self._title and self._title.start == 0 else 2 * self._text.startswith(". ")
+        end = min((span.start for span in self._own if span.start >= start), default=len(self._text))
+        return _NAMES.match(self._text, start, end)
 
     def _bare_end(self, start: int, end: int) -> int:
         return start + (len(self._text[start:end].rstrip(" ,.")) or end - start)

@@ -96,8 +96,7 @@ def _repeats(text: str, place: int) -> bool:
 
 def _first_authors(text: str, spans: Sequence[Span], limit: int) -> Iterator[tuple[str, int]]:
     """The first author's name and end. Several are given, since without spans a title's words may look like one."""
-    if spans:
-        authors = [span for span in spans if span.label == "author"] or [s for s in spans if s.label == "family"]
+    if authors := [s for s in spans if s.label == "author"] or [s for s in spans if s.label == "family"]:
         yield from ((text[start:end], end) for start, end, _ in sorted(authors)[:2])
     else:
         matches = sorted(islice(_FIRST_AUTHOR.finditer(text, 0, limit), 4), key=lambda match: match[1][1:2] != " ")

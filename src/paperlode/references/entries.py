@@ -14,7 +14,7 @@ from paperlode.references.seams import printed_start
 from paperlode.references.source_fields import keep_source_fields, own_spans
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
-_RUN_ON_NAME = re.compile(r"[A-Z]{2,}[a-z]{2}")  # "Voci SBondy L", from a source that lost its separators
+_RUN_ON_NAME = re.compile(r"\b[A-Z]{2,}[a-z]{2}")  # "Voci SBondy L", from a source that lost its separators
 _SURE = 0.9
 
 
@@ -62,7 +62,7 @@ def _add_printed(reading: _Reading, spans: list[Span]) -> None:
 def _row(reading: _Reading) -> Row:
     entry, row = reading.entry, reading.printed
     if reading.head and row:
-        if entry.spans and any(_RUN_ON_NAME.match(person["family"]) for person in row["authors"]):
+        if entry.spans and any(_RUN_ON_NAME.search(person["family"]) for person in row["authors"]):
             row["authors"] = []  # the glued fields have them whole
         _reconcile(row, reading.head.summary(row))
     elif reading.head:

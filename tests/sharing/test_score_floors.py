@@ -1,6 +1,6 @@
 import pytest
 
-from paperlode.training.sharing.evaluation import evaluate
+from paperlode.training.registry import evaluate
 
 FLOORS = {
     "elife_articles": [("paper", "shares_data", 0.87)],

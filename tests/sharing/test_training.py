@@ -4,13 +4,17 @@ import pytest
 
 from paperlode.errors import UsageError
 from paperlode.readers import paper_from_text
-from paperlode.sharing.model import load_model
-from paperlode.training.sharing.evaluation import evaluate
-from paperlode.training.sharing.finetuning import train
-from paperlode.training.sharing.paper_models import ARCHITECTURES, FEATURE_SETS, format_tree
+from paperlode.training import own_labels
+from paperlode.training.registry import evaluate
+from paperlode.training.settings import TrainSettings
+from paperlode.training.sharing.paper_models import ARCHITECTURES, FEATURE_SETS
 from paperlode.training.sharing.study import run_study, unlinked_deposits
 
 DEPOSIT, REUSE = "The reads were deposited in GEO under accession GSE7{:04}.", "We took old arrays from GSE4{:03}."
+
+
+def train(data, out, **options):
+    return own_labels.train(TrainSettings(task="sharing", data=str(data), out=str(out), **options))
 
 
 @pytest.fixture
@@ -26,7 +30,7 @@ def test_fine_tuning_learns_and_does_not_forget(run, tmp_path):
     (tmp_path / "mine.jsonl").write_text("\n".join(map(json.dumps, rows)))
     outcome = train(tmp_path / "mine.jsonl", tmp_path / "model")
     assert outcome.before["availability"].micro.f1 < outcome.after["availability"].micro.f1 == 1
-    old = run("Data availability\n\nAll data are included in the supplement.", model=outcome.folder)
+    old = run("Data availability\n\nAll data are included in the supplement.", model=tmp_path / "model")
     assert old["data_sharing"][0]["availability"] == "in_article"
 
 
@@ -35,12 +39,14 @@ def test_fine_tuning_learns_and_does_not_forget(run, tmp_path):
 def test_the_papers_classifiers_run_in_the_extractor(roles, cases, tmp_path, arch, features):
     outcome = train(cases, tmp_path / "model", arch=arch, features=features)
     assert outcome.after["role"]["created"].f1 == 1
-    assert list(roles(DEPOSIT.format(99), model=outcome.folder).values()) == ["created"]
-    assert list(roles(REUSE.format(99), model=outcome.folder).values()) == ["reused"]
+    assert list(roles(DEPOSIT.format(99), model=tmp_path / "model").values()) == ["created"]
+    assert list(roles(REUSE.format(99), model=tmp_path / "model").values()) == ["reused"]
 
 
-def test_the_tree_is_printed(cases, tmp_path):
-    lines = format_tree(load_model(train(cases, tmp_path, arch="tree", features="cues").folder).case.tree).splitlines()
+def test_the_tree_is_printed(cases, tmp_path, capsys):
+    train(cases, tmp_path / "model", arch="tree", features="cues")
+    lines = capsys.readouterr().err.splitlines()
+    lines = lines[next(number for number, line in enumerate(lines) if line.startswith("with")) :]
     assert lines[0].startswith('with "cue_')
     assert lines[1].startswith("|  created (100% of")
 

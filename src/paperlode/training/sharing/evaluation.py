@@ -6,9 +6,7 @@ from pathlib import Path
 from paperlode.errors import UsageError
 from paperlode.extractors import Extract, Row
 from paperlode.paper import Paper
-from paperlode.resources import Resources
 from paperlode.schemas.sharing import AVAILABILITIES, LINK_ROLES
-from paperlode.sharing import extractor
 from paperlode.text.document import Document
 from paperlode.training.scoring import Scores
 from paperlode.training.sharing.examples import same_accession
@@ -17,14 +15,6 @@ from paperlode.training.span_files import read_json_lines
 
 Tables = dict[str, list[Row]]
 Verdict = tuple[str, Labelled, str | None, str | None]  # the measure, the row, its label and the predicted one
-
-
-def evaluate(task: str, file: Path, model: Path | None, predictions: Path | None) -> dict[str, Scores]:
-    rows = read_labelled(file)
-    if predictions:
-        return tally(given_verdicts(rows, predictions))
-    extract = extractor.load(Resources(models=(("sharing", model),) if model else ()))
-    return tally(verdicts(rows, extract, articles_beside(file)))
 
 
 def articles_beside(file: Path) -> dict[str, Labelled]:

@@ -8,6 +8,7 @@ from paperlode.training.assessment import agreement, assess
 from paperlode.training.conversion import convert
 from paperlode.training.label_formats import read_labels, write_labels
 from paperlode.training.registry import load_task
+from paperlode.training.scoring import Scores
 from paperlode.training.settings import EvaluateSettings
 from paperlode.training.span_files import Example, LabelledSpan, write_examples
 from paperlode.training.span_tasks import Judged
@@ -124,3 +125,10 @@ def test_labels_are_converted_and_never_replaced(files, tmp_path, cli):
         convert(files[0], files[1], None, None)
     with pytest.raises(UsageError, match="Give --format"):
         convert(files[0], str(tmp_path / "labels.xyz"), None, None)
+
+
+def test_a_rare_label_that_is_always_right_has_a_narrow_interval():
+    scores = Scores()
+    for document in range(10):
+        scores.add_class(document, *["rare" if document == 0 else "common"] * 2)
+    assert scores.interval(["rare"]) == scores.interval(scores.labels, macro=True) == (1, 1)

@@ -104,7 +104,9 @@ class Scores:
         random = np.random.default_rng(0)
         draws = (np.bincount(random.integers(size, size=size), minlength=size) for _ in range(rounds))
         totals = np.array([draw @ table.reshape(size, -1) for draw in draws]).reshape(rounds, -1, 2)
-        low, high = np.percentile((totals[..., 0] / np.maximum(totals[..., 1], 1)).mean(1), [2.5, 97.5])
+        present = (totals[..., 1] > 0).sum(1)  # a label that a draw lacks has no F1 there, rather than one of zero
+        sums = (totals[..., 0] / np.maximum(totals[..., 1], 1)).sum(1)
+        low, high = np.percentile(sums[present > 0] / present[present > 0] if present.any() else [0], [2.5, 97.5])
         return float(low), float(high)
 
 

@@ -46,6 +46,10 @@ def found(*paragraphs, resources=None):
         ("RNA from HeLa cells was extracted with the RNeasy Mini Kit (Qiagen) and run on an Illumina HiSeq 2500.", []),
         ("BRCA1 and TP53 levels were compared by ANOVA with Bonferroni correction.", []),
         ("The antibody was kindly provided by R. Baer.", []),
+        (
+            "We evaluate on the Schema-Guided Dialogue (SGD) dataset.",
+            [("Schema-Guided Dialogue", "dataset"), ("SGD", "dataset")],
+        ),
         ("We wrote a script, and the code is available on request.", []),
     ],
 )
@@ -117,6 +121,7 @@ def test_words_cut_by_a_line_break_are_mended(text, words):
         ("at https://github.com/lab/{zorb}", None),
         ("the {Chinese-English} task", None),
         ("the {Database} of", None),
+        ("SPSS for {Windows}", None),
         ("since {2012}", None),
     ],
 )

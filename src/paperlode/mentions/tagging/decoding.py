@@ -11,7 +11,7 @@ from paperlode.models.features import SliceHasher
 
 BEGINS, GOES_ON = slice(0, len(KINDS)), slice(len(KINDS), 2 * len(KINDS))  # columns of the reader's logits
 _FAINTEST, _WORTH_REPEATING = 0.03, 0.3
-_LONGEST_NAME = 16  # tokens
+LONGEST_NAME = 16  # tokens
 
 Floats = NDArray[np.float32]
 
@@ -37,7 +37,7 @@ def find_candidates(logits: Floats, chosen: Indices, opens: Flags) -> Candidates
     begins, goes_on = sigmoid(logits[:, BEGINS]), sigmoid(logits[:, GOES_ON])
     goes_on[:-1][opens[1:]] = goes_on[-1] = 0
     firsts = np.flatnonzero((begins >= _FAINTEST).any(1))
-    onward = goes_on.take(firsts[:, None] + np.arange(_LONGEST_NAME), 0, mode="clip")
+    onward = goes_on.take(firsts[:, None] + np.arange(LONGEST_NAME), 0, mode="clip")
     scores = np.cumprod(np.concatenate([begins[firsts, None], onward[:, :-1]], 1), 1) * (1 - onward)
     rows, extra = np.nonzero(np.maximum(scores[..., 0], scores[..., 1]) >= _FAINTEST)
     return Candidates(chosen[firsts[rows]], chosen[firsts[rows] + extra] + 1, scores[rows, extra])
@@ -56,6 +56,6 @@ def with_repeats(found: Candidates, word_of: Indices, block_of: Indices) -> tupl
     is_repeat &= block_of[new_firsts] == block_of[new_stops - 1]
     firsts, stops = np.append(found.firsts, new_firsts[is_repeat]), np.append(found.stops, new_stops[is_repeat])
     scores = np.concatenate([found.scores, np.zeros((is_repeat.sum(), len(KINDS)), np.float32)])
-    kept = np.unique(firsts * (_LONGEST_NAME + 1) + stops - firsts, return_index=True)[1]
+    kept = np.unique(firsts * (LONGEST_NAME + 1) + stops - firsts, return_index=True)[1]
     firsts, stops = firsts[kept], stops[kept]
     return Candidates(firsts, stops, scores[kept]), np.unique(wording(firsts, stops), return_inverse=True)[1]

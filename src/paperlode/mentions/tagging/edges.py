@@ -7,25 +7,30 @@ from paperlode.mentions.tagging.names import Name
 _GLUED_WORD = re.compile(r"(?:the|using|with|by|via|and|from|of|software|program)(?=[A-Z]\w\w)|in(?=[A-Z]{4})")
 _LOOSE_END = re.compile(r"(?:\s*[(\[][^)\]]*|['’]s|[\s,;:/-]+)$")
 _IN_ADDRESS = re.compile(r"(?://|www\.|@)[^\s),;]*$")
-_LOOK_BACK = 80
+_LOOK_BACK, _LONGEST_NAME = 80, 150  # characters
 _LANGUAGE = "(?:English|Chinese|German|French|Spanish|Japanese|Arabic|Russian|Czech|Italian|Dutch)"
 _NO_NAME = re.compile(  # what kind of thing it is, its language or its maker
     r"(?i:data ?(?:base|set)?s?|corpus|treebanks?|software|tool(?:box|kit)?s?|packages?|programs?|scripts?|code)"
     rf"|{_LANGUAGE}(?:(?:\W+|-to-){_LANGUAGE})?|Google|Amazon|Microsoft|IBM|Adobe|Apple|Stanford|NCBI|LDC"
 )
+_PLATFORM = re.compile(r"(?<=\bfor )(?:Windows|Mac(?:intosh)?)")  # "SPSS for Windows" is one program
 _INITIAL = re.compile(r"[A-Z]\. ?[A-Z]")
 _BEFORE_PROGRAM = re.compile(r"\b(?:in|using|with|for|and|software|language|environment|package|program) $")
 _CITED_AUTHOR = re.compile(r" et\.? al\b")
 
 
 def tidied(name: Name, text: str) -> Name | None:
-    """The name without a word glued to its front or a loose end. None for an author, or a part of an address."""
+    """The name without a word glued to its front or a loose end. None for what cannot be one."""
     start, end = name.start, name.end
+    if end - start > _LONGEST_NAME:
+        return None
     if glued := _GLUED_WORD.match(text, start, end):
         start = glued.end()
     if loose := _LOOSE_END.search(text, start, end):
         end = loose.start()
-    if _is_person(text, start, end) or _IN_ADDRESS.search(text, max(start - _LOOK_BACK, 0), start):
+    if _PLATFORM.fullmatch(text, start, end) or _is_person(text, start, end):
+        return None
+    if _IN_ADDRESS.search(text, max(start - _LOOK_BACK, 0), start):
         return None
     return Name(start, end, name.kind, name.score) if _is_name(text[start:end]) else None
 

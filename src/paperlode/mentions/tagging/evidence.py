@@ -5,16 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paperlode.mentions.abbreviations import abbreviation_at
 from paperlode.mentions.hits import Hit
 from paperlode.mentions.tagging.decoding import Candidates, Floats, with_repeats
+from paperlode.mentions.tagging.definitions import with_other_forms
 from paperlode.mentions.tagging.encoding import Encoding, Indices
 from paperlode.mentions.tagging.names import KINDS
 from paperlode.text.document import Document
 
 _FLOOR = 0.01
 _LIST_GAP = 6  # characters between the names of a list: ", and "
-_BRACKET_REACH = 14
 
 
 class Evidence(NamedTuple):
@@ -25,6 +24,7 @@ class Evidence(NamedTuple):
 
 def weigh_evidence(document: Document, encoding: Encoding, found: Candidates, hits: Sequence[Hit]) -> Evidence:
     """`found` must not be empty."""
+    found = with_other_forms(found, document.text, encoding.tokens)
     (firsts, stops, own), wordings = with_repeats(found, encoding.word_of, encoding.block_of)
     starts, ends = encoding.tokens.starts[firsts], encoding.tokens.ends[stops - 1]
     catalogued = _catalogued(starts, ends, hits)
@@ -36,7 +36,6 @@ def weigh_evidence(document: Document, encoding: Encoding, found: Candidates, hi
     features = [
         *map(_logit, (own, mean, _highest(wordings, own))),
         rival,
-        _highest(wordings, _other_form(document.text, starts, ends, mean)),
         _list_neighbour(starts, ends, mean),
         catalogued,
     ]
@@ -76,18 +75,6 @@ def _list_neighbour(starts: Indices, ends: Indices, scores: Floats) -> Floats:
     left = np.flatnonzero((gaps >= 2) & (gaps <= _LIST_GAP))
     best = np.zeros_like(scores)
     np.maximum.at(best, np.append(left, following[left]), scores[np.append(following[left], left)])
-    return best
-
-
-def _other_form(text: str, starts: Indices, ends: Indices, scores: Floats) -> Floats:
-    """For an abbreviation that is being defined, the score of its long form; and the other way round."""
-    best = np.zeros_like(scores)
-    for short, (start, end) in enumerate(zip(starts.tolist(), ends.tolist(), strict=True)):
-        if "(" in text[max(start - 2, 0) : start] and (defined := abbreviation_at(text, start, end)):
-            long = slice(*starts.searchsorted([defined.long_start - _BRACKET_REACH, defined.long_end]))
-            if defined.short_start == start and long.start < long.stop:
-                best[short] = scores[long].max(0)
-                best[long][starts[long] == defined.long_start] = scores[short]
     return best
 
 

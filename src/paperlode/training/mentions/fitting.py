@@ -20,6 +20,7 @@ from paperlode.text.document import Document
 from paperlode.training.export import export_onnx, load_weights, observe_ranges
 from paperlode.training.loop import Schedule, train
 from paperlode.training.mentions.corpora import CORPORA, Corpus, LabelledPaper
+from paperlode.training.mentions.integer_lstm import round_lstms
 from paperlode.training.mentions.networks import Reader, Scout, Shape
 from paperlode.training.mentions.samples import Glances, Passages, Sample
 from paperlode.training.mentions.targets import FOUND, OUTPUTS, make_targets
@@ -98,6 +99,7 @@ def fit_reader(
         train(nn.ModuleList([reader, habits]), loss_at, schedule, folder / _READER_CHECKPOINT, "Reader")
     typical = [passages.inputs(*steps[step], step) for step in range(min(_TYPICAL_BATCHES, len(steps)))]
     _export(reader, _READER_INPUTS, typical, folder / READER_FILE)
+    round_lstms(reader, folder / READER_FILE)
 
 
 class _Habits(nn.Module):

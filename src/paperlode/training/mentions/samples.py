@@ -14,6 +14,7 @@ from paperlode.mentions.tagging.windows import neighbours, windows_around
 from paperlode.training.mentions.targets import Targets
 
 ROWS, ROW_LENGTH = 16, 160
+_REACH = 12  # wider than in use, where speed counts
 _PIECE_TOKENS = 640
 _MOST_REPEATS = 10
 _COMMON_ROWS = 1_500
@@ -117,9 +118,8 @@ class Passages:
         """Each paper's anchors come clearest first."""
         kept = [index for index, each in enumerate(anchors) if len(each)]
         samples, anchors = [samples[i] for i in kept], [anchors[i] for i in kept]
-        chosen, opens = zip(
-            *(windows_around(s.encoding, a) for s, a in zip(samples, anchors, strict=True)), strict=True
-        )
+        windows = (windows_around(sample.encoding, each, _REACH) for sample, each in zip(samples, anchors, strict=True))
+        chosen, opens = zip(*windows, strict=True)
         self.table, self._lexicon = Table.of(samples, chosen, chosen), lexicon
         spellings = (Spellings(sample.encoding.spelt, each) for sample, each in zip(samples, chosen, strict=True))
         self._likeness = np.concatenate([(run_likeness(lexicon, each) * 255).astype(np.uint8) for each in spellings])

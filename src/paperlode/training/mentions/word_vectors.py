@@ -29,7 +29,7 @@ def learn_word_vectors(texts: Iterable[str]) -> tuple[list[str], Vectors]:
     words, stream, papers, counts = _count_words(texts)
     papers_of = dict(zip(words, papers, strict=True))
     lower_case_papers = np.array([papers_of.get(word.lower(), 0) for word in words])
-    frequencies = np.log1p([papers, lower_case_papers, counts / papers]).T / 2
+    frequencies = (np.log1p([papers, lower_case_papers, counts / papers]).T / 2).astype(np.float32)
     parts: list[Vectors] = [_company(stream, len(words)), _meaning(words), _spelling(words), frequencies]
     return words, np.hstack(parts).astype(np.float32)
 

@@ -59,7 +59,7 @@ def test_scholix(exported, caplog):
         "Target": {
             "Identifier": {"ID": "GSE1", "IDScheme": "geo", "IDURL": "https://example.org/GSE1"},
             "Type": {"Name": "dataset"},
-            "Publisher": [{"Name": "geo"}],
+            "Publisher": [{"Name": "Gene Expression Omnibus"}],
         },
     }
     assert [(link["RelationshipType"]["Name"], link["Target"]["Identifier"]["IDScheme"]) for link in links[3:]] == [

@@ -139,3 +139,19 @@ def test_years_in_a_title_are_not_the_date():
         "RUIZ SOTO, Elena: La prensa obrera en Sevilla (1868-1923). Tesis doctoral, Universidad de Sevilla, 1998."
     )
     assert (row["year"], row["kind"]) == (1998, "thesis")
+
+
+@pytest.mark.parametrize(
+    ("string", "column", "expected"),
+    [
+        ("Oduya JA Jr, Brel P 3rd; ALDER Study Group. Lowering salt. Lancet. 2008;358:25-9.", "authors", 3),
+        ("PÉREZ GARCÍA, José Manuel, La siega en Asturias, Tesis doctoral, Universidad de Oviedo, 1998.", "authors", 1),
+        ("Huber H. [Gout in the old]. Dtsch Med Wochenschr. 1999;124(3):55-9. German.", "title", "Gout in the old"),
+        ("Huber H. [Gout in the old]. Dtsch Med Wochenschr. 1999;124(3):55-9. German.", "publisher", None),
+        ("Kim, S. (2020). Soil cores [Data set]. Zenodo. https://doi.org/10.5281/zenodo.123456", "kind", "dataset"),
+        ("Wu F. A moss. bioRxiv. https://doi.org/10.1101/2020.03.01.123456v2", "doi", "10.1101/2020.03.01.123456"),
+    ],
+)
+def test_habits_of_pubmed_apa_and_preprint_servers(string, column, expected):
+    (row,) = parse_references([string])
+    assert (len(row[column]) if column == "authors" else row[column]) == expected

@@ -1,5 +1,6 @@
 """Data links as Scholix 3 link packages, one a line."""
 
+import functools
 import logging
 from collections.abc import Iterator
 from typing import Any
@@ -9,7 +10,7 @@ import msgspec
 
 from paperlode.answers.database import Database, Row
 from paperlode.answers.formats import BATCH_ROWS
-from paperlode.sharing.repositories import is_doi
+from paperlode.sharing.repositories import is_doi, read_repositories
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +38,11 @@ def scholix_lines(database: Database) -> Iterator[str]:
         logger.warning("Links left out for having no accession, which Scholix needs: %d.", unnamed)
 
 
+@functools.cache
+def _repository_names() -> dict[str, str]:
+    return {each.key: (*each.names, *each.acronyms, each.key)[0] for each in read_repositories()}
+
+
 def _package(link: Row, date: str) -> dict[str, Any]:
     scheme = "doi" if is_doi(link["accession"]) else link["repository"]
     return {
@@ -52,7 +58,8 @@ def _package(link: Row, date: str) -> dict[str, Any]:
         "Target": _present(
             Identifier=_present(ID=link["accession"], IDScheme=scheme, IDURL=link["url"]),
             Type={"Name": "dataset" if link["subject"] == "data" else "unknown"},
-            Publisher=link["repository"] != "other" and [{"Name": link["repository"]}],
+            Publisher=link["repository"] != "other"
+            and [{"Name": _repository_names().get(link["repository"], link["repository"])}],
         ),
     }
 

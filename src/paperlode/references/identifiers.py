@@ -82,6 +82,8 @@ def _find_dois(text: str) -> Iterator[Identifier]:
 
 def canonical_doi(written: str) -> str:
     doi = _SPACE.sub("", unquote(written)).replace("–", "-").replace("‐", "-").lower()
+    if doi.startswith("10.1101/"):  # bioRxiv's links add a version, which is no part of the DOI
+        doi = re.sub(r"(?<=\d{6})v\d+(?:\.full|\.pdf|\.abstract)*$", "", doi)
     return doi.replace("&lt;", "<").replace("&gt;", ">")
 
 

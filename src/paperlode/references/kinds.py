@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from paperlode.references.values import MEDIUM
+
 MEETING = re.compile(
     r"\b(?:[pP]roc(?:eedings|s?\b)(?! of the (?:Nat|Roy|IEEE$)|\.? (?:Nat|R\b|Roy))|[cC]onf(?:erence|\b)"
     r"|[sS]ymp|[wW]orkshop|[cC]ongress|[mM]eeting|Colloquium|NIPS|NeurIPS|Advances in [nN]eural|AAAI|IJCAI|ICML|ICLR"
@@ -30,6 +32,8 @@ def venue_column(venue: str) -> str:
 
 
 def kind_of(row: Mapping[str, Any]) -> str:
+    if "[" in row["raw"] and (medium := MEDIUM.search(row["raw"])):
+        return "dataset" if medium[1] else "software"
     if row["journal"] and not (row["arxiv"] and not row["volume"]):
         return "article-journal"
     if row["booktitle"]:

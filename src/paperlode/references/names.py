@@ -112,14 +112,16 @@ _PARTICLES = frozenset(
     ]
 )
 _EAST_ASIAN = "\u2e80"  # the first such character. These names are written whole, with no space or comma
+_WRITTEN_BY = re.compile(r"(?<=..) ?(?:编著|主编|編著|著|编|編)$")
 _SUFFIXES = frozenset({"Jr", "Jr.", "Sr", "Sr.", "II", "III", "2nd", "3rd", "4th"})
-_HAS_INITIAL = re.compile(r"\b[A-Z]\.(?![A-Z]\. [A-Z]\w+ [A-Za-z])|[a-z] [A-Z]{1,2}[,;]")
+_HAS_INITIAL = re.compile(r"\b[A-Z]\.(?![A-Z]\. [A-Z]\w+ [A-Za-z])|[a-z] [A-Z]{1,2}(?: [JS]r| \d[a-z]{2})?[,;]")
 _DOT_BEFORE_NAME = re.compile(r"\.(?=[^\W\d]{2})")
 _INITIAL = re.compile(r"-?[^\W\d][a-z]?")
 
 
 def parse_names(text: str) -> list[Person]:
     """The people and organisations of a printed list, in whichever style. "et al." must have been removed."""
+    text = _WRITTEN_BY.sub("", text)
     has_organisation = not _ORGANISATION_WORDS.isdisjoint(text.lower().replace(",", " ").split())
     if has_organisation and not _HAS_INITIAL.search(text):
         return [{"family": name.strip(" ,"), "given": None} for name in text.split(";") if name.strip(" ,")]
@@ -191,6 +193,8 @@ def _is_inverted(words: list[str], following: list[str]) -> bool:
         return "." not in words[0] and "." not in words[-1] and len(words[-1]) > 1
     if _is_initials(words[0]) or _is_initials(words[-1]):
         return False
+    if all(map(str.isupper, words)) and not following[-1].isupper():  # "PÉREZ GARCÍA, José Manuel"
+        return True
     return len(words) == 2 and (len(following) == 1 or _is_initials(following[-1]))
 
 

@@ -14,8 +14,10 @@ from paperlode.schemas.bibliography import BIBLIOGRAPHY
 LONGEST = 20_000  # characters. A longer string is no reference, and is not parsed
 _EMPTY: Row = dict.fromkeys(BIBLIOGRAPHY.names) | {"is_reference": False}
 _READERS: dict[str, Callable[[str], object]] = {
-    **dict.fromkeys(("title", "journal", "booktitle", "series", "publisher", "location", "institution"), values.clean),
+    **dict.fromkeys(("journal", "booktitle", "series", "location", "institution"), values.clean),
     **dict.fromkeys(("volume", "issue", "edition"), values.clean),
+    "title": values.title,
+    "publisher": values.publisher,
     "date": values.year_of,
     "pages": values.page_range,
     "note": values.remark,

@@ -18,6 +18,19 @@ _NO_REMARK = re.compile(
     r"(?i)cross ?ref|pubmed|google scholar|internet$|online|retrieved|accessed|cited|available|^epub"
     r"|^\W*(?:\d{1,4} )?(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*|\d\d[-/.]\d\d[-/.]\d)[\W\d]*$"
 )
+MEDIUM = re.compile(r"(?i)\[(?:(data ?(?:set|file))|(?:computer )?software)(?:\]|$)")  # as APA style marks them
+_LANGUAGES = (
+    "Chinese",
+    "Dutch",
+    "French",
+    "German",
+    "Italian",
+    "Japanese",
+    "Polish",
+    "Portuguese",
+    "Russian",
+    "Spanish",
+)
 _RANGE = re.compile(r"([A-Za-z]{0,2})(\d{1,9}) ?[-‐‑–—−~]+(?: ?-)? ?([A-Za-z]{0,2})(\d{1,9})")
 
 
@@ -58,6 +71,15 @@ def remark(note: str) -> str:
     return "" if _NO_REMARK.search(note) else clean(note)
 
 
+def title(text: str) -> str:
+    return clean(MEDIUM.sub("", text))
+
+
+def publisher(text: str) -> str:
+    """PubMed's style names the language where others name the publisher."""
+    return "" if (name := clean(text)) in _LANGUAGES else name
+
+
 def page_range(pages: str) -> str:
     """ "1123–31" is "1123-1131"."""
     if not (match := _RANGE.fullmatch(pages := clean(pages))):
@@ -81,4 +103,4 @@ def _unwrapped(text: str) -> str:
     for opening, closing in _PAIRS:
         if text.startswith(opening) and text.endswith(closing) and closing not in text[1:-1]:
             return text[1:-1].strip(_EDGES)
-    return text
+    return text if "[" in text else text.removesuffix("]")  # PubMed brackets a translated title

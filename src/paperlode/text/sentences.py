@@ -13,7 +13,7 @@ _NOT_AN_ABBREVIATION = "".join(
     rf"(?<!\b(?i:{'|'.join(map(re.escape, words))})\.)" for _, words in groupby(sorted(_ABBREVIATIONS, key=len), len)
 )
 _OPENER = r"(?:The|This|These|We|Our|All|In|It|For|However)\b"
-_AFTER_R = r"(?:(?<=\bin R\.)|(?<=\bus(?:ed|es) R\.)|(?<=\busing R\.))(?!\s+[A-Z]\.)"
+_AFTER_R = r"(?:(?<=\bin\sR\.)|(?<=\bus(?:ed|es)\sR\.)|(?<=\busing\sR\.))(?!\s+[A-Z]\.)"
 _SUPERSCRIPTS = r"\s?\d{1,3}(?:[,–-]\d{1,3}){0,9}"  # citations after the full stop belong to its sentence
 _SENTENCE_END = re.compile(
     rf"""[.?!]

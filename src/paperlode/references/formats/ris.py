@@ -13,6 +13,8 @@ _TYPES = {
     "thesis": "THES",
     "report": "RPRT",
     "webpage": "ELEC",
+    "dataset": "DATA",
+    "software": "COMP",
 }
 _TAGS = {
     "title": "TI",

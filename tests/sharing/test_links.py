@@ -27,6 +27,8 @@ from paperlode.sharing.accessions import PAPER_RANGE_LIMIT
         ("Fungi grew in PDB at room temperature, and the satellite is in GEO.", ""),
         ("The map is in the EMDB under accession number 4321.", "emdb EMD-4321"),
         ("See the EMDB, entries EMD2556 and 2557.", "emdb EMD-2556, emdb EMD-2557"),
+        ("Geostationary (GEO) satellite images are available from the agency.", ""),
+        ("We analysed ICPSR 36498.", "icpsr 36498"),
         ("The drug EMD 72000 was tried.", ""),
         ("The coordinates were deposited with ID codes 4XYZ and 4XZ0.", "pdb 4XYZ, pdb 4XZ0"),
         ("We used the Stanford Microarray Database.", "smd None"),
@@ -78,6 +80,7 @@ def test_created_and_reused_side_by_side(roles, joint):
         ("The structure determined in this study (PDB 4MEY).", "created"),
         ("The model was deposited in the PDB (4MEY) and used for docking.", "created"),
         ("The model was deposited in the PDB (4MEY) by Lee et al. in 2013.", "reused"),
+        ("An earlier model (PDB 1XYZ) and the one determined here (PDB 4MEY) differ.", "created"),
         ("The search model was PDB 4MEY (Lee et al., 2013).", "reused"),
     ],
 )

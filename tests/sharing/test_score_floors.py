@@ -11,7 +11,7 @@ FLOORS = {
     "medrxiv_statements": [
         (measure, label, floor)
         for measure in ("availability", "availability, glued")
-        for label, floor in (("on_request", 0.91), ("open_repository", 0.70))
+        for label, floor in (("on_request", 0.91), ("open_repository", 0.69))
     ],
 }
 

@@ -16,6 +16,7 @@ STATEMENTS = [
     ("The interviews cannot be shared, for reasons of confidentiality.", "not_available", False),
     ("All data are in the supplement.", "in_article", False),
     ("The data were downloaded from GEO (GSE4321).", "third_party", False),
+    ("The reanalysis is available from the Copernicus Climate Data Store.", "third_party", False),
     ("Not applicable.", "not_applicable", False),
     ("Reads were deposited in GEO (GSE71234). Other data are available on request.", "open_repository", True),
     ("The data are not public. They can be had from the authors on request.", "on_request", False),
@@ -71,6 +72,7 @@ def test_an_address_in_a_footnote(run):
         "",
         "Follow-up data were available for 90 patients.",
         "We parsed the text with a toolkit by Lee et al. (2019), available at https://github.com/lee/parser.",
+        "We used the implementation available at https://github.com/lee/tagger.",
         "The study was preregistered at https://osf.io/x1y2z.",
     ],
 )
@@ -102,3 +104,17 @@ def test_rows_fit_their_tables_whatever_the_text(run):
                     assert value is not None or not column.required
                     assert value is None or not column.values or value in column.values
                     assert not column.bounds or column.bounds[0] <= value <= column.bounds[1]
+
+
+def test_each_subject_has_its_own_address(run):
+    tables = run("We release our dataset at https://example.org/moths and code at https://github.com/lee/moths.")
+    urls = {row["subject"]: row["urls"] for row in tables["sharing_statements"]}
+    assert urls == {"data": ["https://example.org/moths"], "code": ["https://github.com/lee/moths"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "availability"),
+    [("All data are in the supplement.", "in_article"), ("No new data were created in this study.", "not_applicable")],
+)
+def test_a_statement_needs_no_heading(run, text, availability):
+    assert run(f"We counted moths. {text}")["data_sharing"][0]["availability"] == availability

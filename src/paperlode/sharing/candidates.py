@@ -9,7 +9,7 @@ from paperlode.sharing.wording import CONCEPTS, Wording, describe, read_words
 
 _SAYS_WHERE = re.compile(
     r"avail-? ?able|accessible|accessed|deposit|request|upload|download|archived|releas|posted|shar(?:e|ed|ing)\b"
-    r"|be (?:found|obtained)|open.source|github|gitlab|bitbucket|source data|no (?:new )?data|data are (?:pro|incl)"
+    r"|be (?:found|obtained)|open.source|github|gitlab|bitbucket|source data|no (?:new )?data|data are (?:pro|in|con|with)"
 )
 _OF_WHAT = re.compile(
     r"\b(?:data|codes?\b|script|software|implementation|corpus|corpora|annotations|package|toolkit|toolbox|program"
@@ -18,6 +18,10 @@ _OF_WHAT = re.compile(
 )
 _SUBORDINATORS = frozenset(("to", "for", "of", "that", "which", "using", "with", "by", "from"))
 _COORDINATORS = frozenset(("and", "as", "including", "plus"))
+_CLAIMS = frozenset(("our", "custom", "house", "this_study", "here", "release", "make", "made", "provide", "share"))
+_CREDITS = re.compile(
+    r"^(?:\S+ ){0,4}we (?:also )?(?:used?|employed|ran) |\b(?:by|from|of) \w+ et_al (?:\S+ ){0,4}available"
+)
 _SUBJECTS = {"DATA": "data", "CODE": "code"}
 
 
@@ -28,6 +32,11 @@ def is_candidate(reading: Reading, passage: Passage) -> bool:
         return False
     sentence = reading.text[passage.start : passage.end].lower()
     return bool(_SAYS_WHERE.search(sentence) and (passage.hits or _OF_WHAT.search(sentence)))
+
+
+def credits_others(wording: Wording) -> bool:
+    """Whether it is like "We used the parser available at..." or "the parser by Lee et al., available at..."."""
+    return not _CLAIMS.intersection(wording.words) and bool(_CREDITS.search(" ".join(wording.words)))
 
 
 def gate_features(reading: Reading, passage: Passage) -> set[str]:

@@ -19,8 +19,8 @@ _DEPOSITED = re.compile(
     re.VERBOSE,
 )
 _MADE_HERE = re.compile(
-    r"(?:generated|determined|solved|reported|obtained|produced) (?:here|(?:in|for|during) (?:this_study|this paper))"
-    r"(?!.* and <repository>)"
+    r"(?:generated|determined|solved|reported|obtained|produced|collected|sequenced|acquired|created|recorded|measured) "
+    r"(?:here|(?:in|for|during) (?:this_study|this paper))(?!.* and <repository>)"
 )
 _DOUBTS = frozenset(("previously", "published", "earlier", "originally", "et_al", "others", "not", "no", "none"))
 _PARTS = frozenset(("GSM", "SRR", "ERR", "DRR", "SRX", "ERX", "SRS", "ERS", "SAMN", "SAMEA"))  # of a series or project
@@ -63,7 +63,8 @@ def _is_made_here(words: list[str]) -> bool:
     said = " ".join(words)
     if not (made := _MADE_HERE.search(said)):
         return False
-    return {"PRIOR", "NOT", "USE", "OBTAIN"}.isdisjoint(concepts_of(said.replace(made[0], "").split()))
+    subject = said[: made.start()].rpartition("<record>")[2]  # what came before another record is about that one
+    return {"PRIOR", "NOT", "USE", "OBTAIN"}.isdisjoint(concepts_of(f"{subject} {said[made.end() :]}".split()))
 
 
 def _awaits_accessions(words: list[str]) -> bool:

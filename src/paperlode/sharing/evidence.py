@@ -54,7 +54,8 @@ def gather_evidence(reading: Reading) -> list[Evidence]:
 def _is_bare(clause: Wording) -> bool:
     """Whether it is only a label and accessions."""
     others = (word for word in clause.words if word not in MARKS and word not in (".", ";", "and"))
-    return len(list(islice(others, 4))) <= 3 and not {*VERBS, "PRIOR"}.intersection(clause.concepts)
+    unlabelled = list(islice((word for word in others if CONCEPTS.get(word) != "LABEL"), 3))
+    return len(unlabelled) <= 2 and not {*VERBS, "PRIOR"}.intersection(clause.concepts)
 
 
 def _continues(reading: Reading, passage: Passage) -> bool:
@@ -86,6 +87,8 @@ def _weigh(reading: Reading, passage: Passage, hits: list[Hit], deposited: set[s
         features = {"among refinement statistics"}
     elif is_plain_deposit(reading, passage, first, (left, right), deposited):
         features |= {PLAIN_DEPOSIT, f"{PLAIN_DEPOSIT} by {form}", "DEPOSIT", *concepts_of(left[-LEFT:])}
+    elif first.repository.curated:
+        features = {"in a curated collection", *VERBS.intersection(clause.concepts)}
     else:
         features |= _clause_features(left[-LEFT:], right, form, first.repository) | _numbering_features(passage, first)
         features |= _surrounding_features(reading, passage, form, features)

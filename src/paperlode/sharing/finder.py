@@ -14,9 +14,10 @@ from paperlode.text.urls import find_addresses
 ACRONYM_REACH = 40  # characters between an acronym and the word that shows it to be a repository's
 _DATABASE_WORD = re.compile(
     r"accession|\bacc\b|data ?(?:base|sets?|bank)|reposit|deposit|submitted to|upload|download|archive|\bncbi|\bebi\b"
-    r"|\bentr(?:y|ies)|\bids?\b|\bcodes?\b|identifier|\bseries\b|available (?:at|on|in|from|via)|preregist|coordinates",
+    r"|\bentr(?:y|ies)|\bids?\b|\bcodes?\b|identifier|\bseries\b|preregist|coordinates",
     re.I,
 )
+_AVAILABLE_AT = re.compile(r"(?:available|accessible|accessed|found) (?:at|on|in|from|via|through)\b")
 _LABEL_AFTER = re.compile(r"\W{0,2}(?:accession|repository|database|ids?\b|codes?\b|entry)", re.I)
 _DEPOSIT_BEFORE = re.compile(r"(?:deposited|uploaded|available) (?:in|at|to|on) (?:the )?\|(?:[.,;(]| [(a]| und|$)")
 _DATA_DOI = re.compile(r"\bdata(?:\ ?sets?|base)?\b|reposit|deposit|archived", re.I)
@@ -136,7 +137,8 @@ def _acronyms(text: str, passage: Passage, certain: set[Repository]) -> Iterator
             yield hit
         elif text[hit.start : hit.end] in hit.repository.acronyms:
             near = max(hit.start - ACRONYM_REACH, passage.start), min(hit.end + ACRONYM_REACH, passage.end)
-            if hit.repository in certain or _DATABASE_WORD.search(text, *near) or (pattern and passage.kind == "table"):
+            is_vouched = _DATABASE_WORD.search(text, *near) or _AVAILABLE_AT.search(text, near[0], hit.start)
+            if hit.repository in certain or is_vouched or (pattern and passage.kind == "table"):
                 yield hit
         elif _LABEL_AFTER.match(after) or _DEPOSIT_BEFORE.search(
             text[max(hit.start - 30, 0) : hit.start] + "|" + after

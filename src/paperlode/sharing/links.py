@@ -93,7 +93,10 @@ def _link(places: list[Place], created: float) -> Link:
         subjects = {subject_of(place) for place in own}
         return Link(places, created, "created", next(each for each in ("data", "code", "other") if each in subjects))
     places.sort(key=lambda place: (not _REUSE & place.evidence.features, place.evidence.passage.kind == "reference"))
-    is_reused = bool(places[0].hit.accession or _REUSE & places[0].evidence.features)
+    best = places[0].evidence
+    is_reused = (
+        places[0].hit.accession or _REUSE & best.features or (best.passage.zone and "AVAILABLE" in best.features)
+    )
     return Link(places, created, "reused" if is_reused else "mentioned", subject_of(places[0]))
 
 

@@ -16,7 +16,17 @@ _WORDING = (
     *("available", "accessible", "accessed", "deposit", "request", "upload", "downloadable", "repositor", "archived"),
     *("be found", "be obtained", "be downloaded", "be shared", "we share", "e release", "ly release", "be released"),
     *("is released", "are released", "been released", "open source", "open-source", "posted", "avail- able"),
-    *("source data", "data sharing", "no new data", "no data", "data are pro", "data are incl", "raw data"),
+    *(
+        "source data",
+        "data sharing",
+        "no new data",
+        "no data",
+        "data are pro",
+        "data are in",
+        "raw data",
+        "data are con",
+        "data are with",
+    ),
 )
 _HEADINGS = ("availability", "accessibility", "sharing", "deposition", "archiving", "accession", "open practices")
 _LOOK_ALIKES = {"‐": "-", "‑": "-", "–": "-", "−": "-", "\xa0": " ", "\u2009": " ", "\u202f": " ", "\n": " "}

@@ -26,6 +26,7 @@ _COLUMNS = {
     "resolver": (),
     "scope": (),
     "access": (),
+    "curated": (),
 }
 _LISTS = ("names", "acronyms", "context", "doi_prefixes", "urls")
 _PATTERNS = ("accession", "ambiguous_accession", "doi_suffix", "url_id")
@@ -49,6 +50,7 @@ class Repository:
     resolver: str = ""
     scope: str = "discipline"
     access: str = "open"
+    curated: bool = False
     source: str = ""  # the file and line, for messages
 
     def spell(self, identifier: str) -> str:
@@ -103,6 +105,7 @@ def _repository(row: dict[str, str], source: str) -> Repository:
         resolver=_template(row["resolver"]),
         scope=_choice(row, "scope", SCOPES, source),
         access=_choice(row, "access", ACCESSES, source),
+        curated=_choice(row, "curated", ("no", "yes"), source) == "yes",
         source=source,
     )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from paperlode.sharing.candidates import gate_features, is_candidate, named_subjects
+from paperlode.sharing.candidates import credits_others, gate_features, is_candidate, named_subjects
 from paperlode.sharing.links import CREATED, Link, Place, subject_of
 from paperlode.sharing.model import SharingModel
 from paperlode.sharing.passages import Passage
@@ -54,15 +54,19 @@ def _is_statement(reading: Reading, model: SharingModel, passage: Passage, has_d
         return False
     if passage.zone:  # its end is not always marked, so later sentences must keep to the topic
         return passage.start <= passage.zone.start + 3 or not _ON_TOPIC.isdisjoint(reading.wording(passage).concepts)
+    if credits_others(reading.wording(passage)):
+        return False
     return model.gate.predict(gate_features(reading, passage))[0] == "statement"
 
 
 def _classify(reading: Reading, model: SharingModel, passage: Passage, deposits: list[Place]) -> Iterator[Statement]:
     for subject, wording in subject_parts(reading, passage, deposits).items():
         odds = model.availability.probabilities(describe(wording))
-        addresses = _addresses(reading, passage, wording)
+        addresses = _of_subject(_addresses(reading, passage, wording), wording, subject)
         if passage.zone and subject == "data" and not _names_a_place(wording):
             odds.pop("open_repository", None)
+        if any(hit.repository.access == "open" for hit in passage.hits) and "REQUEST" not in wording.concepts:
+            odds.pop("on_request", None)
         if not passage.zone:
             odds.pop("third_party", None)  # the gate lets through only what is said of the paper's own data and code
         availability = max(odds, key=odds.__getitem__)
@@ -106,6 +110,19 @@ def subject_parts(reading: Reading, passage: Passage, deposits: Sequence[Place] 
         own = [clause for clause in clauses if subject in named_subjects(clause)] if len(subjects) > 1 else []
         parts[subject] = joined(own) if own else whole
     return parts
+
+
+def _of_subject(addresses: list[Address], wording: Wording, subject: str) -> list[Address]:
+    """In "data at A and code at B", each has the address that follows it."""
+    nouns = [
+        (at, CONCEPTS[word].lower())
+        for word, at in zip(*wording, strict=True)
+        if CONCEPTS.get(word) in ("DATA", "CODE")
+    ]
+    owners = [next((noun for at, noun in reversed(nouns) if at < address.start), subject) for address in addresses]
+    if len(set(owners)) < 2:
+        return addresses
+    return [address for address, owner in zip(addresses, owners, strict=True) if owner == subject]
 
 
 def _unnamed_subjects(passage: Passage, wording: Wording) -> set[str]:

@@ -26,7 +26,7 @@ _LEXICON = {
     "PRIOR": "previously published existing previous prior earlier known others external third secondary originally "
     "their his her et_al <citation>",
     "AVAILABLE": "available accessible accessed found access downloadable download availability avail viewed "
-    "can_be_had",
+    "can_be_had are_in",
     "OPEN": "publicly publically freely openly public open free online",
     "REQUEST": "request requests requested requesting contact contacting inquiries enquiries asking demand email",
     "AUTHOR": "author authors corresponding correspondence investigator investigators <email>",
@@ -51,6 +51,7 @@ VERBS = frozenset(("DEPOSIT", "OBTAIN", "AVAILABLE", "USE"))
 _WORD = re.compile(
     r"""(?P<this_study>(?:this|(?:the\ )?(?:present|current))\ (?:study|work|research|publication|report|project)\b)
     |(?P<can_be_had>(?:can|may)\ (?:also\ )?be\ (?:freely\ )?(?:downloaded|obtained|retrieved))
+    |(?P<are_in>(?:are|is)\ (?:in|on|at)\ (?:the\ )?$)  # before a hit or an address, where a stretch of words ends
     |(?P<et_al>et\ al\b)
     |(?P<upon_publication>(?:(?:up)?on|after|following)\ (?:\w+\ )?(?:publication|acceptance))
     |(?P<data_analysis>data\ (?:analys[ie]s|(?:pre)?processing|cleaning|collection|exclusions?)\b)

@@ -41,7 +41,11 @@ def bags_of(rows: Iterable[Labelled]) -> Iterator[Bag]:
         if row.get("disputed"):
             continue
         if "text" in row and row["label"] in (*AVAILABILITIES, *LINK_ROLES, NOTHING):
-            yield from sentence_bags(reading, reading.passages, row["label"], row["doc"])
+            # The gate meets only sentences that have no availability heading.
+            bare = read(as_paper({"doc": row["doc"], "paragraphs": [row]}))
+            for each, wanted in ((reading, ("role", "availability")), (bare, ("gate",))):
+                bags = sentence_bags(each, each.passages, row["label"], row["doc"])
+                yield from (bag for bag in bags if bag.classifier in wanted)
         else:
             evidence = [each for each in gather_evidence(reading) if any(is_case_of(row, hit) for hit in each.hits)]
             yield from role_bags(evidence, row["label"] in ("created", "own_open", "restricted"), row["doc"])

@@ -20,7 +20,8 @@ _SUBORDINATORS = frozenset(("to", "for", "of", "that", "which", "using", "with",
 _COORDINATORS = frozenset(("and", "as", "including", "plus"))
 _CLAIMS = frozenset(("our", "custom", "house", "this_study", "here", "release", "make", "made", "provide", "share"))
 _CREDITS = re.compile(
-    r"^(?:\S+ ){0,4}we (?:also )?(?:used?|employed|ran) |\b(?:by|from|of) \w+ et_al (?:\S+ ){0,4}available"
+    r"^(?:\S+ ){0,4}we (?:also )?(?:used?|employed|ran) "
+    r"|\b(?:by|from|of) \w+ et_al (?:\S+ ){0,4}available"
 )
 _SUBJECTS = {"DATA": "data", "CODE": "code"}
 

@@ -19,8 +19,8 @@ _DEPOSITED = re.compile(
     re.VERBOSE,
 )
 _MADE_HERE = re.compile(
-    r"(?:generated|determined|solved|reported|obtained|produced|collected|sequenced|acquired|created|recorded|measured) "
-    r"(?:here|(?:in|for|during) (?:this_study|this paper))(?!.* and <repository>)"
+    r"(?:generated|determined|solved|reported|obtained|produced|collected|sequenced|acquired|created|recorded|measured)"
+    r" (?:here|(?:in|for|during) (?:this_study|this paper))(?!.* and <repository>)"
 )
 _DOUBTS = frozenset(("previously", "published", "earlier", "originally", "et_al", "others", "not", "no", "none"))
 _PARTS = frozenset(("GSM", "SRR", "ERR", "DRR", "SRX", "ERX", "SRS", "ERS", "SAMN", "SAMEA"))  # of a series or project

@@ -9,7 +9,8 @@ from paperlode.sharing.wording import CONCEPTS, Wording, describe, read_words
 
 _SAYS_WHERE = re.compile(
     r"avail-? ?able|accessible|accessed|deposit|request|upload|download|archived|releas|posted|shar(?:e|ed|ing)\b"
-    r"|be (?:found|obtained)|open.source|github|gitlab|bitbucket|source data|no (?:new )?data|data are (?:pro|in|con|with)"
+    r"|be (?:found|obtained)|open.source|github|gitlab|bitbucket|source data|no (?:new )?data"
+    r"|data are (?:pro|in|con|with)"
 )
 _OF_WHAT = re.compile(
     r"\b(?:data|codes?\b|script|software|implementation|corpus|corpora|annotations|package|toolkit|toolbox|program"

@@ -13,6 +13,8 @@ def column(attribute, *arguments, **options):
         ("We ran {SPSS} for {Windows}, version 24.0.", ["24.0", None]),
         ("Scans were aligned in {SPM}12 and {SPM8}, and counts in {DESeq2}.", ["12", "8", None]),
         ("Tests were run in {SPSS} 22 and {AMOS} 22.", ["22", "22"]),
+        ("We split words with {MeCab} 9 .", [None]),
+        ("Cells vary <b1:3>. We used {Harmony} 17 to mix them.", [None]),
         ("We used {Excel} to list the 40 samples.", [None]),
         ("We used {Seurat} <b1:12> for clustering.", [None]),
     ],

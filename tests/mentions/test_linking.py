@@ -103,6 +103,15 @@ def test_a_users_id_wins(tmp_path):
     assert ids("{IBM SPSS Statistics 25}", "software", catalog) == ["RRID:1"]
 
 
+def test_a_users_alias_wins_over_a_built_in_name(tmp_path):
+    catalog = catalog_of(tmp_path, {"id": "ours", "name": "Our statistics server", "aliases": ["Stata"]})
+    assert ids("{Stata}", "software", catalog) == ["ours"]
+
+
+def test_a_stuck_digit_counts_only_where_it_makes_another_name():
+    assert ids("{DESeq}2 in {R}4") == ["deseq2", "r"]
+
+
 def test_candidates_are_ranked():
     candidates = load_linker("dataset", Resources()).index.candidates("Caltech birds", "bird photographs", limit=3)
     assert "cub-200-2011" in [candidate.entity.id for candidate in candidates]

@@ -96,19 +96,19 @@ class Matcher:
         starts, values = tokens.starts[visible], values[visible]
         prints = values + _opening_values(tokens.codes[starts])
         firsts = np.arange(len(values))
-        found_firsts, found_prints = [firsts[:0]], [prints[:0]]
+        levels = [(firsts[:0], prints[:0], self._slots[:0])]
         for length in range(1, self._longest + 1):
             flags = self._slots.take(_slot(prints))
-            alive = np.flatnonzero(flags)
-            firsts, prints, flags = firsts[alive], prints[alive], flags[alive]
-            is_name = (flags >= _ANY_NAME) | ((flags > _PREFIX) & (prints & _COUNT_MASK != 0))
-            found_firsts.append(firsts[is_name])
-            found_prints.append(prints[is_name])
-            if not (count := np.searchsorted(firsts, len(values) - length)):
+            (alive,) = (flags > 0).nonzero()
+            firsts, prints = firsts[alive], prints[alive]
+            levels.append((firsts, prints, flags[alive]))
+            if not (count := firsts.searchsorted(len(values) - length)):
                 break
             firsts = firsts[:count]
             prints = prints[:count] + values[firsts + length]
-        return starts[np.concatenate(found_firsts)], np.concatenate(found_prints)
+        firsts, prints, flags = map(np.concatenate, zip(*levels, strict=True))
+        (named,) = ((flags >= _ANY_NAME) | ((flags > _PREFIX) & (prints & _COUNT_MASK != 0))).nonzero()
+        return starts[firsts[named]], prints[named]
 
     def _pattern(self, index: int) -> regex.Pattern[str]:
         if index not in self._patterns:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from paperlode.catalogs.entity import common_words
+from paperlode.mentions.footnotes import read_footnotes
 from paperlode.text.document import Document
 from paperlode.text.urls import find_addresses
 
@@ -27,6 +28,7 @@ _PUBLISHER = re.compile(
 _IS_COMPANY = re.compile(rf"(?: Software)?,? (?:{_COMPANY_FORM}|Corporation|Institute|Foundation|Core|Development)")
 _MAY_HOLD_ADDRESS = re.compile(r"//|/ /|www|\.(?:com|org|io|co) ?/")
 _BRACKET_OR_AUTHOR = re.compile(r"[\[\]()A-Z]")
+_LOOSE_NUMBER = re.compile(r"(?<=\| )\d{1,2} [.,;)](?!\d)")  # PDF converters leave spaces around a superscript
 _TELLING_CITATIONS = 12
 _CITATION_AFTER_STOP = 2  # "...in Stata. [16]"
 
@@ -36,14 +38,14 @@ class Value(NamedTuple):
     end: int
     attribute: str  # the column that it would fill
     text: str | None  # and what with
-    may_be_superscript: bool = False  # a whole number, in a paper that cites by bare numbers
+    may_be_superscript: bool = False  # a whole number, in a paper with numbered footnotes or superscript citations
 
 
 def sentence_values(document: Document, sentence: Offsets, names: Sequence[Offsets], kind: str) -> list[Value]:
     """In text order. `names` are those in the sentence."""
     values = [*_citations(document, *sentence), *_addresses(document.text, *sentence)]
     if kind == "software":
-        values += _versions_and_publishers(document, sentence, names, values)
+        values += list(_versions_and_publishers(document, sentence, names, values))
     return sorted(values, key=lambda value: value[:3])
 
 
@@ -60,30 +62,26 @@ def _addresses(text: str, start: int, end: int) -> Iterator[Value]:
 
 def _versions_and_publishers(
     document: Document, sentence: Offsets, names: Sequence[Offsets], taken: list[Value]
-) -> list[Value]:
+) -> Iterator[Value]:
     """They lie outside names, citations and addresses, though a company may be called like its program."""
     text, (start, end) = document.text, sentence
-    markers = document.paper.citations[:_TELLING_CITATIONS]
-    cites_bare = 3 * sum(bool(_BRACKET_OR_AUTHOR.search(text, each.start, each.end)) for each in markers) < len(markers)
     characters = list(text[start:end])
     hidden = [name for name in names if not _IS_COMPANY.match(text, name[1])] + [value[:2] for value in taken]
     for first, last in hidden:
         first, last = max(first - start, 0), min(last, end) - start
         characters[first:last] = "|" * (last - first)
     rest = "".join(characters)
-    return [
-        Value(
-            start + match.start(),
-            start + match.end(),
-            attribute,
-            _tidy(match[0], attribute),
-            cites_bare and match[0].isdigit(),
-        )
-        for attribute, pattern in (("version", _VERSION), ("publisher", _PUBLISHER))
-        for match in pattern.finditer(rest)
-        if attribute == "version" or (len(match[0]) > 1 and match[0].lower() not in common_words())
-    ]
+    for match in _VERSION.finditer(rest):
+        version = re.sub("[∙·]", ".", match[0].replace(" ", "").replace("–", "-"))
+        doubtful = version.isdigit() and document.once(_has_superscripts)
+        if not _LOOSE_NUMBER.match(rest, match.start()):
+            yield Value(start + match.start(), start + match.end(), "version", version, doubtful)
+    for match in _PUBLISHER.finditer(rest):
+        if len(match[0]) > 1 and match[0].lower() not in common_words():
+            yield Value(start + match.start(), start + match.end(), "publisher", match[0])
 
 
-def _tidy(value: str, attribute: str) -> str:
-    return re.sub("[∙·]", ".", value.replace(" ", "").replace("–", "-")) if attribute == "version" else value
+def _has_superscripts(document: Document) -> bool:
+    markers = document.paper.citations[:_TELLING_CITATIONS]
+    bracketed = sum(bool(_BRACKET_OR_AUTHOR.search(document.text, each.start, each.end)) for each in markers)
+    return 3 * bracketed < len(markers) or bool(document.once(read_footnotes).by_number)

@@ -22,6 +22,7 @@ _SLOT_SHIFT = 42  # a fingerprint's top 22 bits choose its slot
 _COUNT_BITS = 16  # its lowest bits count capitals, and the others ignore case
 _COUNT_MASK = (1 << _COUNT_BITS) - 1
 _PREFIX, _CAPITALISED_NAME, _ANY_NAME = 1, 2, 4
+_FIRST, _LAST = 7, 13  # shifts that give a character another value at each edge of a name
 _FOLDS_TO_ASCII = {"\u212a": "k", "ſ": "s", "İ": "i", "ı": "i"}
 
 
@@ -41,7 +42,7 @@ class Matcher:
         for index, entity in enumerate(entities):
             for name in searched_names(entity, acronyms):
                 for opening in openings(name):
-                    spellings.append(opening.lstrip(SEPARATORS))
+                    spellings.append(opening.strip(SEPARATORS))
                     owners.append(index)
                     capitals.append(fewest_capitals(name))
         self._longest = max(map(len, spellings), default=0)
@@ -69,12 +70,13 @@ class Matcher:
         lengths = np.fromiter(map(len, spellings), np.intp, len(spellings))
         codes = np.frombuffer("".join(spellings).encode("utf-32-le", "surrogatepass"), np.uint32)
         sums, ends = _running_sums(codes), np.cumsum(lengths)
-        origins = sums[ends - lengths] - _opening_values(codes[ends - lengths])
+        origins = sums[ends - lengths] - _edge_values(codes[ends - lengths], _FIRST)
         prints = sums[ends] - origins
         self._slots = np.zeros(1 << (64 - _SLOT_SHIFT), np.uint8)
         self._slots[_slot(sums[1:] - np.repeat(origins, lengths))] = _PREFIX
         self._slots[_slot(prints[capitals > 0])] |= _CAPITALISED_NAME
         self._slots[_slot(prints[capitals == 0])] |= _ANY_NAME
+        prints += _edge_values(codes[ends - 1], _LAST)
         order = np.argsort(prints)
         self._keys, self._owners, self._capitals = prints[order] >> _COUNT_BITS, owners[order], capitals[order]
 
@@ -94,7 +96,7 @@ class Matcher:
         values = sums[tokens.ends] - sums[tokens.starts]
         visible = np.flatnonzero(values)
         starts, values = tokens.starts[visible], values[visible]
-        prints = values + _opening_values(tokens.codes[starts])
+        prints = values + _edge_values(tokens.codes[starts], _FIRST)
         firsts = np.arange(len(values))
         levels = [(firsts[:0], prints[:0], self._slots[:0])]
         for length in range(1, self._longest + 1):
@@ -108,7 +110,9 @@ class Matcher:
             prints = prints[:count] + values[firsts + length]
         firsts, prints, flags = map(np.concatenate, zip(*levels, strict=True))
         (named,) = ((flags >= _ANY_NAME) | ((flags > _PREFIX) & (prints & _COUNT_MASK != 0))).nonzero()
-        return starts[firsts[named]], prints[named]
+        lengths = np.cumsum([len(level[0]) for level in levels]).searchsorted(named, "right")
+        lasts = tokens.ends[visible[firsts[named] + lengths - 1]] - 1
+        return starts[firsts[named]], prints[named] + _edge_values(tokens.codes[lasts], _LAST)
 
     def _pattern(self, index: int) -> regex.Pattern[str]:
         if index not in self._patterns:
@@ -139,10 +143,10 @@ def _running_sums(codes: NDArray[np.uint32]) -> NDArray[np.uint64]:
     return sums
 
 
-def _opening_values(codes: NDArray[np.uint32]) -> NDArray[np.uint64]:
-    """Added for the first character, which tells most anagrams apart."""
+def _edge_values(codes: NDArray[np.uint32], shift: int) -> NDArray[np.uint64]:
+    """Added for the first and the last character, which tells most anagrams apart."""
     caseless = _character_values().take(codes, mode="clip") >> np.uint64(_COUNT_BITS)
-    return caseless << np.uint64(_COUNT_BITS + 7)
+    return caseless << np.uint64(_COUNT_BITS + shift)
 
 
 @functools.cache

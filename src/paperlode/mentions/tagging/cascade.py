@@ -8,7 +8,7 @@ import numpy as np
 
 from paperlode.mentions.hits import Hit
 from paperlode.mentions.tagging.decoding import Candidates, find_candidates, sigmoid
-from paperlode.mentions.tagging.edges import tidied
+from paperlode.mentions.tagging.edges import split_definition, tidied
 from paperlode.mentions.tagging.encoding import Encoding, Indices, encode, run_likeness
 from paperlode.mentions.tagging.evidence import Evidence, weigh_evidence
 from paperlode.mentions.tagging.lexicon import INT8_STEP, Lexicon, Spellings
@@ -38,7 +38,8 @@ class Cascade:
         rows, kinds = np.nonzero(scores >= [lowest or thresholds[kind] for kind in KINDS])
         columns = (each.tolist() for each in (evidence.starts[rows], evidence.ends[rows], kinds, scores[rows, kinds]))
         names = (Name(start, end, KINDS[kind], score) for start, end, kind, score in zip(*columns, strict=True))
-        return [tidy for name in names if (tidy := tidied(name, document.text))]
+        parts = (part for name in names for part in split_definition(name, document.text))
+        return [tidy for part in parts if (tidy := tidied(part, document.text))]
 
     def evidence(self, document: Document, hits: Sequence[Hit]) -> Evidence | None:
         """What is known of every span that has some chance of being a name, if there is one."""

@@ -5,7 +5,8 @@ import re
 from paperlode.mentions.tagging.names import Name
 
 _GLUED_WORD = re.compile(r"(?:the|using|with|by|via|and|from|of|software|program)(?=[A-Z]\w\w)|in(?=[A-Z]{4})")
-_LOOSE_END = re.compile(r"(?:\s*[(\[][^)\]]*|['’]s|[\s,;:/-]+)$")
+_LOOSE_END = re.compile(r"(?:\s*[(\[][^)\]]*|['’]s|[\s.,;:/-]+)$")
+_DEFINITION = re.compile(r"([^()]+\s[^()]+?) ?\( ?([A-Z][^()\s]+) ?\)")
 _IN_ADDRESS = re.compile(r"(?://|www\.|@)[^\s),;]*$")
 _LOOK_BACK, _LONGEST_NAME = 80, 150  # characters
 _LANGUAGE = "(?:English|Chinese|German|French|Spanish|Japanese|Arabic|Russian|Czech|Italian|Dutch)"
@@ -17,6 +18,14 @@ _PLATFORM = re.compile(r"(?<=\bfor )(?:Windows|Mac(?:intosh)?)")  # "SPSS for Wi
 _INITIAL = re.compile(r"[A-Z]\. ?[A-Z]")
 _BEFORE_PROGRAM = re.compile(r"\b(?:in|using|with|for|and|software|language|environment|package|program) $")
 _CITED_AUTHOR = re.compile(r" et\.? al\b")
+
+
+def split_definition(name: Name, text: str) -> list[Name]:
+    """Two names for a span that holds both forms: "European Social Survey (ESS)"."""
+    is_short = name.end - name.start <= _LONGEST_NAME
+    if is_short and (forms := _DEFINITION.fullmatch(text, name.start, name.end)):
+        return [Name(*forms.span(form), name.kind, name.score) for form in (1, 2)]
+    return [name]
 
 
 def tidied(name: Name, text: str) -> Name | None:

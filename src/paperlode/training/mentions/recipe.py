@@ -24,7 +24,7 @@ from paperlode.training.span_files import read_examples
 
 SHAPE = Shape("1rp1r")
 UNLABELLED = Corpus("unlabelled", {}, share=0.2)
-SETTINGS = {"shape": SHAPE._asdict(), "scout_threshold": -0.5, "thresholds": {"dataset": 0.4, "software": 0.4}}
+SETTINGS = {"shape": SHAPE._asdict(), "scout_threshold": -0.5, "thresholds": {"dataset": 0.3, "software": 0.3}}
 _DEVELOPMENT: dict[Kind, tuple[str, ...]] = {
     "dataset": ("datasets/gsap.dev", "datasets/scier.dev"),
     "software": ("software/sofair-dev", "software/somesci-dev", "software/softcite-dev"),

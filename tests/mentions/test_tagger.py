@@ -50,6 +50,7 @@ def found(*paragraphs, resources=None):
             "We evaluate on the Schema-Guided Dialogue (SGD) dataset.",
             [("Schema-Guided Dialogue", "dataset"), ("SGD", "dataset")],
         ),
+        ("Distributed representations excel at capturing relations.", []),
         ("We wrote a script, and the code is available on request.", []),
     ],
 )
@@ -122,6 +123,11 @@ def test_words_cut_by_a_line_break_are_mended(text, words):
         ("the {Chinese-English} task", None),
         ("the {Database} of", None),
         ("SPSS for {Windows}", None),
+        ("under the {Apache} 2.0 License", None),
+        ("on {En-De}", None),
+        ("a large {Bayes factor}", None),
+        ("the {survival} package", "survival"),
+        ("das cepas {quanto} à sensibilidade de que", None),
         ("since {2012}", None),
     ],
 )

@@ -39,7 +39,8 @@ class Cascade:
         columns = (each.tolist() for each in (evidence.starts[rows], evidence.ends[rows], kinds, scores[rows, kinds]))
         names = (Name(start, end, KINDS[kind], score) for start, end, kind, score in zip(*columns, strict=True))
         parts = (part for name in names for part in split_definition(name, document.text))
-        return [tidy for part in parts if (tidy := tidied(part, document.text))]
+        ambiguous = {(hit.start, hit.end) for hit in hits if hit.ambiguous}
+        return [tidy for part in parts if (tidy := tidied(part, document.text, part[:2] in ambiguous))]
 
     def evidence(self, document: Document, hits: Sequence[Hit]) -> Evidence | None:
         """What is known of every span that has some chance of being a name, if there is one."""

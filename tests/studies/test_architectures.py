@@ -178,9 +178,10 @@ def test_spans_survive_tagging(unit, mark_starts):
 
 
 def test_units_join_and_part_rows():
-    rows = [Row("One more. Two", 1, "a"), Row("Three", 1, "a"), Row("Four", 1, "b"), Row("Five", 2, "b")]
+    rows = [Row("One more. Two", 1, "a"), Row("Three", 1, "a"), Row("Four", 1, "b"), Row("\ud800", 2, "b")]
     sizes = {unit: [len(each.words) for each in passages(rows, unit)] for unit in ("sentence", "section", "window")}
     assert sizes == {"sentence": [3, 1, 1, 1, 1], "section": [5, 1, 1], "window": [6, 1]}
+    assert passages(rows, "row")[-1].words == ["?"]
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ def word_shape(word: str) -> str:
 def _passage(rows: Sequence[Row], indices: Sequence[int]) -> Passage:
     passage = Passage([], [], [])
     for index in indices:
-        text = rows[index].text
+        text = rows[index].text.encode(errors="replace").decode()  # taggers refuse a lone surrogate; offsets stay
         tokens = tokenize(text)
         starts = tokens.starts.tolist()
         passage.words.extend([text[start:end] for start, end in zip(starts, tokens.ends.tolist(), strict=True)])

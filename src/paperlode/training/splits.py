@@ -15,7 +15,7 @@ def hold_back(rows: Sequence[R], documents: Sequence[Hashable], share: float, se
     if not 0 <= share < 1:
         raise UsageError(f"--hold-back {share}: give a share from 0 to below 1, such as 0.2.")
     sizes = _shuffled_sizes(documents, seed)
-    held, room = set(), share * len(rows)
+    held, room = set[Hashable](), share * len(rows)
     for document, size in sizes:
         if size < 2 * room and len(held) + 1 < len(sizes):  # it brings the part nearer to the share
             held.add(document)

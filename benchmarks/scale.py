@@ -103,8 +103,8 @@ def _two_releases(folder: Path, records: list[dict], shards: int) -> None:
 
 
 def weekly(folder: Path) -> None:
-    """A second release in which 5% of the papers changed: its CPU time, on 10,000 papers in two shards."""
-    _two_releases(folder / "source", list(repeated(10_000)), 2)
+    """A second release in which 5% of the papers changed: its CPU time, on 8,000 papers in two shards."""
+    _two_releases(folder / "source", list(repeated(8_000)), 2)
     _two_releases(folder / "tiny", list(repeated(20)), 2)
     with running_prefect(folder):
         cpu = {

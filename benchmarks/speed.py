@@ -10,6 +10,7 @@ import peers
 from measuring import BIN, DATA, UNSEEN, bucket, measure, paperlode, repeated, running_prefect, show, write_shard
 
 import paperlode as library
+from paperlode.rows import rare_garbage_collection
 
 LARGE = 2_500
 
@@ -28,6 +29,7 @@ def throughput(folder: Path) -> None:
     show("its start-up", f"{start_up:.1f} CPU s")
 
 
+@rare_garbage_collection()
 def stages(folder: Path) -> None:
     """CPU milliseconds a paper in each stage, on the unseen papers, each once."""
     from paperlode.expectations.gate import Gate

@@ -51,7 +51,7 @@ def extract(
     from paperlode.extractors import TABLES, select_extractors, tables_of
     from paperlode.readers import content_hash
     from paperlode.resources import Resources, catalog_option, model_option
-    from paperlode.rows import CHUNK_PAPERS, Extraction, to_arrow
+    from paperlode.rows import CHUNK_PAPERS, Extraction, rare_garbage_collection, to_arrow
 
     extractors = select_extractors(only)
     named_catalogs = [
@@ -65,9 +65,10 @@ def extract(
     tables = [TABLES["papers"], *tables_of([extractor.name for extractor in extractors])]
     chunks = {table.name: [table.arrow.empty_table()] for table in tables}
     findings = (extraction.findings(paper, content_hash(paper)) for paper in _distinct(papers))
-    while chunk := list(islice(findings, CHUNK_PAPERS)):
-        for table in tables:
-            chunks[table.name].append(to_arrow(table, chunk))
+    with rare_garbage_collection():
+        while chunk := list(islice(findings, CHUNK_PAPERS)):
+            for table in tables:
+                chunks[table.name].append(to_arrow(table, chunk))
     return {name: cast(pl.DataFrame, pl.from_arrow(pa.concat_tables(parts))) for name, parts in chunks.items()}
 
 

@@ -1,6 +1,8 @@
 """Running the extractors on papers, and turning their rows into Arrow tables."""
 
-from collections.abc import Collection, Iterable, Sequence
+import gc
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 import msgspec
 import pyarrow as pa
@@ -42,6 +44,17 @@ class Extraction:
             for row in rows:
                 row["paper_id"] = paper.id
         return found
+
+
+@contextmanager
+def rare_garbage_collection() -> Iterator[None]:
+    """Rows are many small objects. At Python's own threshold, each chunk sets off a walk over every loaded library."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(max(thresholds[0], 200_000))
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def to_arrow(table: Table, papers: Iterable[Findings]) -> pa.Table:

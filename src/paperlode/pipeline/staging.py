@@ -14,7 +14,7 @@ from paperlode.lake.manifests import Counts, Crash, Manifest, digest, encode
 from paperlode.lake.release import Release
 from paperlode.pipeline.shard_rows import ShardRows, StageJob
 from paperlode.pipeline.table_files import TableFile, scratch_folder
-from paperlode.rows import CHUNK_PAPERS
+from paperlode.rows import CHUNK_PAPERS, rare_garbage_collection
 from paperlode.schemas.papers import PAPERS
 from paperlode.schemas.table import BOOLEAN, Column, Table
 
@@ -79,7 +79,7 @@ def _stage(job: StageJob, release: Release, earlier_crashes: dict[str, Crash]) -
 
 def _write_tables(reader: ShardRows, gates: list[Gate], scratch: Path) -> dict[str, TableFile]:
     tables = [INDEX, *(gate.table for gate in gates)]
-    with ExitStack() as stack:
+    with rare_garbage_collection(), ExitStack() as stack:
         files = {table.name: stack.enter_context(TableFile(scratch / table.name, table.arrow)) for table in tables}
         for number, (papers, chunk) in enumerate(reader.chunks(tables), 1):
             for name, rows in chunk.items():

@@ -17,7 +17,7 @@ from prefect import Task, get_client
 from prefect.exceptions import ObjectNotFound
 from prefect.settings import get_current_settings
 from prefect.states import Crashed
-from prefect_dask import DaskTaskRunner
+from prefect_dask.task_runners import DaskTaskRunner
 
 from paperlode.errors import PaperlodeError, UsageError
 from paperlode.settings import ClusterSettings
@@ -74,7 +74,8 @@ class Cluster(ExitStack):
             yield from self._run(task, {label: job})
 
     def _run(self, task: Task[..., R], jobs: Mapping[str, Any]) -> Iterator[tuple[str, R | Exception]]:
-        waiting, running, ended = deque(jobs), {}, threading.Event()
+        waiting, ended = deque(jobs), threading.Event()
+        running: dict[str, Any] = {}
         while waiting or running:
             runner = self._start(len(jobs))
             # One task a thread, so that none waits behind a task that kills its worker.
@@ -108,11 +109,14 @@ class Cluster(ExitStack):
             "preload": "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)",  # the flow stops them
             "silence_logs": logging.CRITICAL,
         }
-        return self.enter_context(DaskTaskRunner(cluster_kwargs=options))
+        runner = DaskTaskRunner(cluster_kwargs=options)
+        self.enter_context(runner)
+        return runner
 
     def _attach(self) -> DaskTaskRunner:
         address = self._settings.scheduler
-        runner = self.enter_context(DaskTaskRunner(address=address, client_kwargs={"timeout": 15}))
+        runner = DaskTaskRunner(address=address, client_kwargs={"timeout": 15})
+        self.enter_context(runner)
         try:
             client = runner.client
         except (OSError, ValueError) as error:

@@ -40,7 +40,7 @@ def settings_flow(settings: type[S], name: str) -> Callable[[Callable[[S], R]], 
                     _notify(chosen.notify, f"paperlode {name} failed", f"{error}\n{flow_run.ui_url or ''}")
                 raise
 
-        return flow(with_flat_parameters(run, settings, _parameter), name=name, persist_result=False)
+        return flow(name=name, persist_result=False)(with_flat_parameters(run, settings, _parameter))
 
     return decorate
 

@@ -12,8 +12,9 @@ _INTRODUCTION = f"""\
 <!-- Generated from schemas/ by `make docs`. -->
 
 Tables lie in `DEST/<table>/release=<release>/*.parquet`. Each file holds these descriptions, and its format version
-({FORMAT_VERSION}) under the key `paperlode_format`. `char_start` and `char_end` count characters of `paper.text`, from 0, end
-exclusive; for the `s2orc` format that text is `content.text`, unchanged. A column in bold is never null.
+({FORMAT_VERSION}) under the key `paperlode_format`. A column in bold is never null.
+`char_start` and `char_end` count characters of `paper.text`, from 0, end exclusive; for the `s2orc` format that text is
+`content.text`, unchanged.
 """
 
 

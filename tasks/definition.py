@@ -59,11 +59,7 @@ def worker_task(function: Callable[[J], R]) -> Task[..., R]:
             return function(job)
 
     name = function.__name__.replace("_", "-")
-    return task(
-        run,
-        name=name,
-        description=function.__doc__,
-        task_run_name="{label}",
-        cache_policy=NO_CACHE,
-        persist_result=False,
+    decorate = task(
+        name=name, description=function.__doc__, task_run_name="{label}", cache_policy=NO_CACHE, persist_result=False
     )
+    return decorate(run)

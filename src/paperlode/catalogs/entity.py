@@ -22,6 +22,7 @@ class Entity(msgspec.Struct, frozen=True, gc=False):
     description: str = ""
     papers: int = 0  # how many papers use it, where the catalogue says
     built_in: bool = False
+    is_crowdsourced: bool = False  # from Papers with Code, which lists names such as "Urdu"
 
     @property
     def base_names(self) -> tuple[str, ...]:

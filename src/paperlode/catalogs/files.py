@@ -92,14 +92,14 @@ def _entity(record: Mapping[str, Any], place: str, built_in: bool) -> Entity:
     )
     if not name:
         raise UsageError(f"{place}: the entry has no name. Give it one, or remove it.")
-    if not identifier:
-        identifier = match[1] if (match := _PAPERS_WITH_CODE.fullmatch(url)) else name_key(name) or name
+    dumped = _PAPERS_WITH_CODE.fullmatch(url) if not identifier else None
+    identifier = identifier or (dumped[1] if dumped else name_key(name) or name)
     aliases = tuple(alias for alias in _names(record.get("aliases"), place) if alias not in (name, full_name))
     if max(map(len, (name, full_name, *aliases))) > NAME_LIMIT:
         raise UsageError(f"{place}: a name is over {NAME_LIMIT} characters long. Separate aliases with '|' or ';'.")
     ambiguous = _names(record.get("ambiguous"), place)
     count = int(papers) if papers.isdecimal() else 0
-    return Entity(identifier, name, full_name, aliases, ambiguous, url, description, count, built_in)
+    return Entity(identifier, name, full_name, aliases, ambiguous, url, description, count, built_in, bool(dumped))
 
 
 def _text(value: Any, place: str) -> str:

@@ -19,6 +19,7 @@ class Hit(NamedTuple):
     kind: Kind
     ambiguous: bool
     from_user: bool
+    is_crowdsourced: bool = False
 
 
 def load_hit_finder(resources: Resources) -> Callable[[Document], list[Hit]]:
@@ -34,8 +35,8 @@ def _load(resources: Resources) -> Callable[[Document], list[Hit]]:
 
     def find_hits(document: Document) -> list[Hit]:
         return [
-            Hit(match.start, match.end, kinds[id(match.entity)], match.ambiguous, not match.entity.built_in)
-            for match in matcher.find_in(document)
+            Hit(start, end, kinds[id(entity)], ambiguous, not entity.built_in, entity.is_crowdsourced)
+            for start, end, entity, ambiguous in matcher.find_in(document)
         ]
 
     return find_hits

@@ -43,9 +43,8 @@ def _with_listed_names(text: str, names: list[Name], hits: list[Hit]) -> list[Na
     for hit in hits:
         following = bisect_right(ends, hit.start)
         is_free = following == len(names) or hit.end <= names[following].start
-        is_clear = (
-            hit.from_user and not hit.ambiguous and not _IN_ADDRESS.search(text, max(hit.start - 60, 0), hit.start)
-        )
+        is_vouched_for = hit.from_user and not hit.is_crowdsourced and not hit.ambiguous
+        is_clear = is_vouched_for and not _IN_ADDRESS.search(text, max(hit.start - 60, 0), hit.start)
         if is_clear and is_free and (not added or added[-1].end <= hit.start):
             added.append(Name(hit.start, hit.end, hit.kind, _SCORE_OF_LISTED_NAME))
     return sorted(names + added)

@@ -13,6 +13,7 @@ from paperlode.mentions.tagging.encoding import Encoding, Indices, encode, run_l
 from paperlode.mentions.tagging.evidence import Evidence, weigh_evidence
 from paperlode.mentions.tagging.lexicon import INT8_STEP, Lexicon, Spellings
 from paperlode.mentions.tagging.names import KINDS, Name
+from paperlode.mentions.tagging.support import supported
 from paperlode.mentions.tagging.windows import choose_anchors, neighbours, windows_around
 from paperlode.models.folder import open_model
 from paperlode.text.document import Document
@@ -40,7 +41,8 @@ class Cascade:
         names = (Name(start, end, KINDS[kind], score) for start, end, kind, score in zip(*columns, strict=True))
         parts = (part for name in names for part in split_definition(name, document.text))
         ambiguous = {(hit.start, hit.end) for hit in hits if hit.ambiguous}
-        return [tidy for part in parts if (tidy := tidied(part, document.text, part[:2] in ambiguous))]
+        tidy_names = [tidy for part in parts if (tidy := tidied(part, document.text, part[:2] in ambiguous))]
+        return supported(tidy_names, document.text, ambiguous)
 
     def evidence(self, document: Document, hits: Sequence[Hit]) -> Evidence | None:
         """What is known of every span that has some chance of being a name, if there is one."""

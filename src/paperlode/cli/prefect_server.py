@@ -28,7 +28,7 @@ def prefect_server() -> Iterator[Callable[[], None]]:
         return
     command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
     pipe = subprocess.PIPE
-    # A session of its own keeps Ctrl-C from it, so that the flow can still record that it was stopped.
+    # A process group of its own keeps Ctrl-C from it, so that the flow can still record that it was stopped.
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, start_new_session=True) as server:
         url = server.stdout.readline().strip() if server.stdout else ""
         try:

@@ -53,7 +53,10 @@ class TokenFeatures:
 
     def __init__(self, tokens: Tokens) -> None:
         self._tokens = tokens
-        self._lower = SliceHasher(_lower_case_table().take(tokens.codes, mode="clip"))
+
+    @functools.cached_property
+    def _lower(self) -> SliceHasher:
+        return SliceHasher(_lower_case_table().take(self._tokens.codes, mode="clip"))
 
     def hashes(self, name: str) -> Hashes:
         starts, ends = self._tokens.starts, self._tokens.ends

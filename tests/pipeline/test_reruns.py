@@ -39,7 +39,7 @@ def test_a_catalogue_remakes_only_the_tables_that_depend_on_it(source, lake, cat
         path.parts[-3] for path, time in write_times(lake).items() if path.suffix == ".parquet" and before[path] != time
     }
     assert changed == {"dataset_mentions", "software_mentions"}
-    assert set(table(lake, "dataset_mentions")["entity_id"]) == {"my-net"}
+    assert set(table(lake, "dataset_mentions")["entity_id"]) == {"my-net", "gene-expression-omnibus"}
     assert not run(source, lake, catalogs=[shutil.move(catalog, catalog.with_name("moved.csv"))]).jobs
 
 

@@ -104,8 +104,9 @@ def fast_peer(folder: Path) -> float:
 def accurate_peer(sample: int = 3) -> float:
     """Papers a CPU-second for one task, in bfloat16."""
     import torch
-    from transformers import AutoModel, AutoTokenizer
+    from transformers import AutoModel, AutoTokenizer, logging
 
+    logging.set_verbosity_error()
     torch.set_num_threads(1)
     tokenizer = AutoTokenizer.from_pretrained("google-bert/bert-base-cased")
     model = AutoModel.from_pretrained("google-bert/bert-base-cased", dtype=torch.bfloat16)

@@ -4,9 +4,12 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
+import msgspec
 import peers
+from isal import igzip
 from measuring import BIN, DATA, UNSEEN, bucket, measure, paperlode, repeated, running_prefect, show, write_shard
 
 import paperlode as library
@@ -121,10 +124,10 @@ def interfaces(folder: Path) -> None:
             "corpus dmdd",
             *([cli, "corpus", "dmdd", *source, "--out", folder / f"d{len(source)}"] for source in sources),
         )
-        records = DATA / "references" / "records.csl.jsonl.gz"
-        giant = (
-            [cli, "corpus", "giant", records, "--out", folder / f"g{count}", "--count", count] for count in (10, 5000)
-        )
+        records = islice(igzip.open(DATA / "references" / "records.csl.jsonl.gz"), 0, None, 40)
+        items = [msgspec.json.decode(line) for line in records]
+        files = [write_shard(folder / f"records-{count}.jsonl.gz", items[:count]) for count in (1, 500)]
+        giant = ([cli, "corpus", "giant", file, "--out", folder / f"g-{file.stem}"] for file in files)
         both("corpus giant: 10 strings; 5,000", *giant)
         query = "select entity_name, count(*) from software_mentions group by all"
         both("sql on those lakes", *([cli, "sql", lake, query] for lake in lakes))

@@ -5,8 +5,19 @@ import httpx
 from servers import wait_until
 
 
+def call(method, api, path, body=None):
+    """A server on SQLite answers 503 while its database is locked. Prefect's own client asks again, too."""
+
+    def answered():
+        response = httpx.request(method, f"{api}/{path}", json=body, timeout=60)
+        return response.status_code != 503 and response
+
+    response = wait_until(answered, 60).raise_for_status()
+    return response.json() if response.content else None
+
+
 def post(api, path, **body):
-    return httpx.post(f"{api}/{path}", json=body, timeout=60).raise_for_status().json()
+    return call("POST", api, path, body)
 
 
 def flow_runs(api, out):
@@ -33,6 +44,6 @@ def settled_task_runs(api, run, count):
 
 
 def save_block(api, kind, name, data):
-    block_type = httpx.get(f"{api}/block_types/slug/{kind}").json()["id"]
+    block_type = call("GET", api, f"block_types/slug/{kind}")["id"]
     schema = post(api, "block_schemas/filter", block_schemas={"block_type_id": {"any_": [block_type]}})[0]["id"]
     post(api, "block_documents/", name=name, data=data, block_type_id=block_type, block_schema_id=schema)

@@ -6,10 +6,9 @@ import subprocess
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-import httpx
 import pytest
 
-from prefect_runs import flow_runs, of_run, post
+from prefect_runs import call, flow_runs, of_run, post
 from runs import ids, metadata_row, release_record, shard_bytes, write_shard
 from servers import BIN, answers, background, free_port, wait_until
 
@@ -33,7 +32,7 @@ def served(tmp_path_factory, s3_endpoint):
         "PAPERLODE_OUT": "s3://served/weekly",
         "AWS_ENDPOINT_URL": s3_endpoint,
         "PREFECT_WORKER_QUERY_SECONDS": "1",
-        "PREFECT_SERVER_SERVICES_SCHEDULER_RECENT_DEPLOYMENTS_LOOP_SECONDS": "1",
+        "PREFECT_SERVER_SERVICES_SCHEDULER_RECENT_DEPLOYMENTS_LOOP_SECONDS": "3",
     }
     api = f"http://127.0.0.1:{port}/api"
     with (folder / "log").open("w") as log, background(ROOT / "serve.sh", env=env, log=log) as process:
@@ -61,11 +60,9 @@ def test_every_parameter_is_typed_and_described(served):
 
 
 def test_the_schedule_fires_and_the_ui_shows_the_run(served, s3_endpoint, monkeypatch, tmp_path):
-    weekly = httpx.get(f"{served}/deployments/name/extract/weekly").json()
-    soon = {"interval": 7 * 24 * 3600, "anchor_date": (datetime.now(UTC) + timedelta(seconds=10)).isoformat()}
-    httpx.patch(
-        f"{served}/deployments/{weekly['id']}", json={"schedules": [{"schedule": soon, "slug": "weekly"}]}
-    ).raise_for_status()
+    weekly = call("GET", served, "deployments/name/extract/weekly")
+    soon = {"interval": 7 * 24 * 3600, "anchor_date": (datetime.now(UTC) + timedelta(seconds=20)).isoformat()}
+    call("PATCH", served, f"deployments/{weekly['id']}", {"schedules": [{"schedule": soon, "slug": "weekly"}]})
     run = ended_run(served, "s3://served/weekly")
     assert (run["state_type"], run["auto_scheduled"]) == ("COMPLETED", True), run["state"]["message"]
     monkeypatch.setenv("AWS_ENDPOINT_URL", s3_endpoint)
